@@ -1,0 +1,54 @@
+import logging
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from hanner.cli import options
+from hanner.cli.running import output
+from hanner.corpus.tags import to_bioes
+from hanner.errors import HannerError
+from hanner.extras import needs
+from hanner.output.formats import printable
+from hanner.tagging.tagger import Tagger
+
+logger = logging.getLogger(__name__)
+
+
+def explain(
+    model: options.Model,
+    text: Annotated[str, typer.Option(help="One sentence.")],
+    out: Annotated[Path, typer.Option("--out", "-o", help=".png, .svg or .pdf")] = Path(
+        "attention.png"
+    ),
+) -> None:
+    """Draw a model's attention, and list each character's tag, reading and matched words."""
+    with needs("train"):
+        from hanner import inspection
+        from hanner.training.storage import load_network
+    from rich.console import Console
+    from rich.table import Table
+
+    if not 0 < len(text) <= inspection.MAX_TEXT:
+        raise HannerError(
+            f"--text must have 1 to {inspection.MAX_TEXT} characters, not {len(text)}"
+        )
+    if out.suffix.lower() not in (".png", ".svg", ".pdf"):
+        raise HannerError(f"{out} must end in .png, .svg or .pdf")
+    network, resources = load_network(model)
+    tags = to_bioes(len(text), Tagger(model).tag(text))
+    table = Table("", "tag", "reading", "begins", "inside", "ends", "alone", box=None)
+    for tag, row in zip(tags, inspection.knowledge(resources, text), strict=True):
+        cells = [row.character, tag, row.reading, *map(" ".join, row.words.values())]
+        table.add_row(*map(printable, cells))
+    with output(None) as stream:
+        Console(file=stream, markup=False, emoji=False).print(table)
+    if unused := [
+        n for c, n in (("P", "readings"), ("L", "words")) if c not in network.settings.embeddings
+    ]:
+        logger.info("this model does not use the %s", " or the ".join(unused))
+    if maps := inspection.heat_maps(network, resources, text):
+        inspection.draw(maps, text, out)
+        logger.info("wrote %s", out)
+    else:
+        logger.warning("this model has no attention of its own to draw")

@@ -1,0 +1,34 @@
+"""Arguments that several commands share."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from hanner.corpus.read import FORMATS
+from hanner.errors import unknown
+from hanner.output.formats import WRITERS
+
+Model = Annotated[Path, typer.Argument(help="A model folder.")]
+Format = Annotated[
+    str | None, typer.Option(help=f"Overrule the detected format: {', '.join(FORMATS)}.")
+]
+Encoding = Annotated[str | None, typer.Option(help="Overrule the detected encoding, as in big5.")]
+Out = Annotated[
+    Path | None, typer.Option("--out", "-o", help="A file in place of standard output.")
+]
+To = Annotated[str | None, typer.Option(help=f"The output format: {', '.join(WRITERS)}.")]
+DictionaryFile = Annotated[
+    Path | None,
+    typer.Option("--dictionary", help="A term and a label a line. The label O forbids the term."),
+]
+MinScore = Annotated[float, typer.Option(help="Leave out entities that score below this (0 to 1).")]
+
+
+def output_format(to: str | None, out: Path | None) -> str:
+    """The format asked for, or the one that the file's name implies."""
+    if to is None:
+        return out.suffix[1:].lower() if out and out.suffix[1:].lower() in WRITERS else "jsonl"
+    if to not in WRITERS:
+        raise unknown("output format", to, WRITERS)
+    return to

@@ -1,0 +1,76 @@
+"""Run a typer application so that whatever a user can mend is one line on standard error."""
+
+import io
+import logging
+import os
+import signal
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import NoReturn, TextIO
+
+import typer
+
+from hanner.errors import HannerError
+from hanner.output.formats import printable
+from hanner.writing import text_file
+
+
+def new_app(help: str) -> typer.Typer:
+    return typer.Typer(
+        help=help, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None
+    )
+
+
+class _Formatter(logging.Formatter):
+    def format(self, record: logging.LogRecord) -> str:
+        prefix = "warning: " if record.levelno >= logging.WARNING else ""
+        return prefix + printable(record.getMessage())
+
+
+def _fail(message: str, status: int = 1) -> NoReturn:
+    print("error:", printable(" ".join(message.splitlines())), file=sys.stderr)
+    sys.exit(status)
+
+
+def run(app: typer.Typer, name: str) -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace", newline="")
+    handler = logging.StreamHandler()
+    handler.setFormatter(_Formatter())
+    logger = logging.getLogger("hanner")
+    logger.handlers, logger.propagate = [handler], False
+    logger.setLevel(logging.INFO if os.environ.get("RANK", "0") == "0" else logging.ERROR)
+    # Unwinding removes drafts, which being killed outright would not.
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    try:
+        sys.exit(app(sys.argv[1:] or ["--help"], prog_name=name, standalone_mode=False))
+    except HannerError as error:
+        _fail(str(error))
+    except OSError as error:
+        _fail(f"{error.filename}: {error.strerror}" if error.filename else str(error))
+    except (KeyboardInterrupt, typer.Abort):
+        sys.exit(130)
+    except typer.TyperException as error:
+        _fail(f"{error.format_message()} See --help.", 2)
+
+
+@contextmanager
+def output(path: Path | None) -> Iterator[TextIO]:
+    """A file that appears only once it is whole, or standard output."""
+    if path is not None and str(path) != "-":
+        with text_file(path) as stream:
+            yield stream
+        return
+    try:
+        yield sys.stdout
+        sys.stdout.flush()
+    except BrokenPipeError:
+        # The reader has all it wants. Python would complain when it flushes at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+def protect_inputs(out: Path | None, inputs: Iterable[Path | None]) -> None:
+    if out and out.is_file() and any(p and p.is_file() and out.samefile(p) for p in inputs):
+        raise HannerError(f"{out} is also an input; write to another file")

@@ -1,0 +1,39 @@
+import logging
+import signal
+import sys
+from typing import Annotated
+
+import typer
+
+from hanner.cli import options
+from hanner.extras import needs
+from hanner.tagging.tagger import Tagger
+
+logger = logging.getLogger(__name__)
+
+
+def serve(
+    model: options.Model,
+    host: str = "127.0.0.1",
+    port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes a free one.")] = 8000,
+    dictionary: options.DictionaryFile = None,
+    min_score: options.MinScore = 0.0,
+    max_body: Annotated[
+        int | None, typer.Option(min=1, help="The largest body in bytes; by default 4 MiB.")
+    ] = None,
+    threads: Annotated[
+        int | None, typer.Option(min=1, help="Requests tagged at once; by default one a core.")
+    ] = None,
+) -> None:
+    """Serve a model over HTTP, with a page to try it on."""
+    with needs("serve"):
+        from hanner.serving import http
+
+    tagger = Tagger(model, dictionary=dictionary, min_score=min_score)
+    app = http.create_app(tagger, max_body=max_body or http.MAX_BODY, threads=threads)
+    # uvicorn raises the signal again once it has drained, and that is a success.
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
+    with http.listen(host, port) as listener:
+        name = f"[{host}]" if ":" in host else host
+        logger.info("serving on http://%s:%d", name, listener.getsockname()[1])
+        http.serve(app, listener)

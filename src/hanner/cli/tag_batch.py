@@ -1,0 +1,32 @@
+import os
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from hanner.cli import options
+from hanner.cli.running import protect_inputs
+from hanner.extras import needs
+from hanner.tagging.tagger import Tagger
+
+
+def tag_batch(
+    model: options.Model,
+    source: Annotated[Path, typer.Argument(help="A .jsonl or .parquet file, or a folder of them.")],
+    out: Annotated[Path, typer.Option("--out", "-o", help="A file of the same format.")],
+    column: Annotated[str, typer.Option(help="The column with the text.")] = "text",
+    workers: Annotated[int | None, typer.Option(min=1, help="By default, one a core.")] = None,
+    address: Annotated[str | None, typer.Option(help="A Ray cluster; by default local.")] = None,
+    dictionary: options.DictionaryFile = None,
+    min_score: options.MinScore = 0.0,
+) -> None:
+    """Tag large files on many workers with Ray, adding an `entities` column."""
+    os.environ.setdefault("RAY_USAGE_STATS_ENABLED", "0")
+    if not address:  # Ray reads this on import, on every system, and then keeps to loopback
+        os.environ.setdefault("RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER", "0")
+    with needs("ray"):
+        from hanner.serving.ray_data import tag_files
+
+    protect_inputs(out, [source, dictionary])
+    tagger = Tagger(model, dictionary=dictionary, min_score=min_score)
+    tag_files(source, out, tagger, column=column, workers=workers, address=address)

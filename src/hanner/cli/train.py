@@ -1,0 +1,83 @@
+import logging
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from hanner.cli import options
+from hanner.corpus.read import read_corpus
+from hanner.corpus.splits import hold_out, report_shared
+from hanner.errors import HannerError
+from hanner.extras import needs
+
+logger = logging.getLogger(__name__)
+
+
+def _overrides(assignments: list[str]) -> dict[str, object]:
+    for assignment in assignments:
+        if "=" not in assignment:
+            raise HannerError(f"--set takes NAME=VALUE, not {assignment!r}")
+    return dict(assignment.split("=", 1) for assignment in assignments)
+
+
+def train(
+    corpus: Annotated[
+        Path, typer.Argument(metavar="TRAIN", help="A labelled file or brat folder.")
+    ],
+    out: Annotated[Path, typer.Option("--out", "-o", help="The model folder to write.")],
+    dev: Annotated[Path | None, typer.Option(help="By default, a tenth of TRAIN.")] = None,
+    model: Annotated[str | None, typer.Option(help="A preset; by default clgp.")] = None,
+    resources: Annotated[str | None, typer.Option(help="bundled (the default) or full.")] = None,
+    epochs: Annotated[int | None, typer.Option(help="By default, the preset's.")] = None,
+    seed: Annotated[int, typer.Option(min=0, max=2**32 - 1)] = 1,
+    device: Annotated[str, typer.Option(help="auto, cpu, cuda or cuda:N.")] = "auto",
+    init: Annotated[Path | None, typer.Option(help="A model to continue from.")] = None,
+    assignments: Annotated[
+        list[str] | None,
+        typer.Option("--set", "-S", metavar="NAME=VALUE", help="Override a hyperparameter."),
+    ] = None,
+    format: options.Format = None,
+    encoding: options.Encoding = None,
+) -> None:
+    """Train a model on labelled text."""
+    if init and (model or resources):
+        raise HannerError(
+            "--init brings its own network and resources; drop --model and --resources"
+        )
+    documents = read_corpus(corpus, format=format, encoding=encoding)
+    if dev:
+        held_out = read_corpus(dev, format=format, encoding=encoding)
+    else:
+        documents, held_out = hold_out(documents)
+        logger.info(
+            "training on %d texts, with %d more kept for dev", len(documents), len(held_out)
+        )
+    report_shared(documents, held_out, "dev")
+
+    with needs("train"):
+        from hanner.settings import Settings, resolve, validate
+        from hanner.training import train as training
+        from hanner.training.resources import Resources
+        from hanner.training.storage import check_replaceable, load_network
+
+    check_replaceable(out)
+    overrides = _overrides(assignments or []) | ({} if epochs is None else {"epochs": epochs})
+    if init:
+        parent, compiled = load_network(init)
+        # The parent's epochs suited its corpus, not this one.
+        inherited = parent.settings.model_dump() | {"epochs": resolve().epochs}
+        settings = validate(Settings, inherited | overrides)
+    else:
+        settings = resolve(model or "clgp", overrides=overrides)
+        parent, compiled = None, Resources.named(resources or "bundled")
+    training.train(
+        documents,
+        held_out,
+        out,
+        settings=settings,
+        resources=compiled,
+        seed=seed,
+        device=device,
+        parent=parent,
+    )
+    logger.info("wrote %s", out)

@@ -1,0 +1,1 @@
+"""Labelled text: documents, tags, file formats and the public corpora."""

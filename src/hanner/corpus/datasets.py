@@ -1,0 +1,69 @@
+"""How each corpus's files become train, dev and test."""
+
+from pathlib import Path
+
+from hanner.corpus.document import Document
+from hanner.corpus.ontonotes import split_of
+from hanner.corpus.read import read_corpus
+from hanner.corpus.splits import Splits, hold_out
+from hanner.errors import HannerError
+
+_FILES: dict[str, tuple[str, str | None, str]] = {
+    "resume": ("train.char.bmes", "dev.char.bmes", "test.char.bmes"),
+    "weibo": ("weiboNER_2nd_conll.train", "weiboNER_2nd_conll.dev", "weiboNER_2nd_conll.test"),
+    "msra": ("train_data", None, "testright1.txt"),
+    "cluener": ("train.json", None, "dev.json"),  # its test labels are unpublished
+}
+PUBLIC_DATASETS = ["pku98", *_FILES]
+DATASETS = [*PUBLIC_DATASETS, "ontonotes4", "custom"]
+
+
+def read_public(name: str, folder: Path) -> Splits:
+    if name != "pku98":
+        train, dev, test = _FILES[name]
+        return read_files(folder / train, folder / dev if dev else None, folder / test)
+    splits = Splits([], [], [])
+    for index, paragraph in enumerate(read_corpus(folder / "199801.txt")):
+        {18: splits.dev, 19: splits.test}.get(index // 100 % 20, splits.train).append(paragraph)
+    return splits
+
+
+def read_files(
+    train: Path,
+    dev: Path | None,
+    test: Path | None,
+    *,
+    format: str | None = None,
+    encoding: str | None = None,
+) -> Splits:
+    """Read given files. A part with no file is taken from train."""
+    rest = read_corpus(train, format=format, encoding=encoding)
+    parts: list[list[Document]] = []
+    for path in (dev, test):
+        if path is None:
+            rest, part = hold_out(rest)
+        else:
+            part = read_corpus(path, format=format, encoding=encoding)
+        parts.append(part)
+    return Splits(rest, *parts)
+
+
+def read_ontonotes(folder: Path | None) -> Splits:
+    files: dict[str, list[Path]] = {split: [] for split in Splits._fields}
+    if folder is not None and folder.is_dir():
+        for split in files:
+            files[split] = sorted(folder.glob(f"{split}*.bmes"))[:1]
+        if not all(files.values()):
+            names = [path for path in sorted(folder.rglob("*.name")) if _is_chinese(path, folder)]
+            files = {split: [p for p in names if split_of(p) == split] for split in files}
+    if not all(files.values()):
+        raise HannerError(
+            "OntoNotes 4 (LDC2011T03) cannot be downloaded; set the parameter ontonotes4 to a "
+            "folder with train.char.bmes, dev.char.bmes and test.char.bmes, or with the "
+            "release's Chinese *.name files (chtb among them, for dev and test)"
+        )
+    return Splits(*([d for path in paths for d in read_corpus(path)] for paths in files.values()))
+
+
+def _is_chinese(path: Path, release: Path) -> bool:
+    return not {"english", "arabic"} & set(path.relative_to(release).parts)

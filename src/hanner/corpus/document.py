@@ -1,0 +1,55 @@
+"""Texts and their entities. Offsets count code points, and ends are exclusive."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+
+class Span(NamedTuple):
+    start: int
+    end: int
+    label: str
+
+
+@dataclass(frozen=True, slots=True)
+class Entity:
+    """A tagged span. `score` is the probability that the CRF gives to exactly this span."""
+
+    start: int
+    end: int
+    label: str
+    text: str
+    score: float
+
+    @property
+    def span(self) -> Span:
+        return Span(self.start, self.end, self.label)
+
+
+@dataclass(frozen=True, slots=True)
+class Document:
+    """A text with sorted spans that do not overlap."""
+
+    text: str
+    spans: tuple[Span, ...] = ()
+
+
+def to_record(text: str, entities: Iterable[Span | Entity]) -> dict[str, Any]:
+    """The JSON record that `tag` and `convert` write, and every command reads."""
+    items = []
+    for entity in entities:
+        start, end = entity.start, entity.end
+        item: dict[str, Any] = {
+            "start": start,
+            "end": end,
+            "label": entity.label,
+            "text": text[start:end],
+        }
+        if isinstance(entity, Entity):
+            item["score"] = entity.score
+        items.append(item)
+    return {"text": text, "entities": items}
+
+
+def labels_of(documents: Iterable[Document]) -> list[str]:
+    return sorted({span.label for document in documents for span in document.spans})

@@ -1,0 +1,73 @@
+"""Read a corpus in whichever format it has."""
+
+import logging
+import os
+import re
+from collections import Counter
+from pathlib import Path
+
+from hanner.corpus.brat import is_brat, read_brat
+from hanner.corpus.columns import looks_like_columns, read_columns
+from hanner.corpus.document import Document
+from hanner.corpus.ontonotes import looks_like_enamex, read_enamex
+from hanner.corpus.records import RECORD_FORMATS, read_records
+from hanner.corpus.word_tag import looks_like_word_tag, read_word_tag
+from hanner.errors import HannerError, quote, unknown
+from hanner.reading import Line, read_lines
+
+logger = logging.getLogger(__name__)
+
+_LINE_READERS = {"columns": read_columns, "word-tag": read_word_tag, "enamex": read_enamex}
+FORMATS = [*_LINE_READERS, *RECORD_FORMATS, "brat"]
+_JSON_START = re.compile(r'\s*(\{\s*("|$|\}\s*$)|\[\s*([{\[]|\]?\s*$))')
+
+
+def _detect(lines: list[Line], path: Path) -> str | None:
+    """The format's name, or None for JSON, where each record shows its own."""
+    number, first = next(line for line in lines if line[1].strip())
+    if _JSON_START.match(first):
+        return None
+    if looks_like_columns(lines):
+        return "columns"
+    if looks_like_enamex(lines):
+        return "enamex"
+    if looks_like_word_tag(lines):
+        return "word-tag"
+    raise HannerError(
+        f"{path}, line {number}: {quote(first)} has no tags in a known format; "
+        f"if it is one of {', '.join(FORMATS)}, name it with --format"
+    )
+
+
+def _read_file(
+    path: Path, format: str | None, encoding: str | None, repairs: Counter[str]
+) -> list[Document]:
+    if format == "brat" or (format is None and is_brat(path)):
+        return [read_brat(path, encoding, repairs)]
+    lines = read_lines(path, encoding)
+    if not any(line.strip() for _, line in lines):
+        raise HannerError(f"{path}: the file is empty")
+    format = format or _detect(lines, path)
+    if format in _LINE_READERS:
+        return _LINE_READERS[format](lines, path, repairs)
+    return read_records(lines, path, repairs, format)
+
+
+def read_corpus(
+    path: str | os.PathLike[str], *, format: str | None = None, encoding: str | None = None
+) -> list[Document]:
+    """The documents of a file, or of a folder of brat files. Repairs are logged in one warning."""
+    path = Path(path)
+    if format is not None and format not in FORMATS:
+        raise unknown("format", format, FORMATS)
+    files = sorted(path.rglob("*.ann")) if path.is_dir() else [path]
+    if not files:
+        raise HannerError(f"{path}: a folder must hold brat .ann files, and this has none")
+    repairs: Counter[str] = Counter()
+    documents = [found for file in files for found in _read_file(file, format, encoding, repairs)]
+    if not documents:
+        raise HannerError(f"{path}: the file has no labelled text")
+    if repairs:
+        counts = "; ".join(f"{repair}: {count}" for repair, count in repairs.items())
+        logger.warning("%s was repaired. %s", path, counts[0].upper() + counts[1:])
+    return documents

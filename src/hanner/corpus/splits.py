@@ -1,0 +1,52 @@
+"""Train, dev and test parts of a corpus."""
+
+import logging
+from collections import Counter
+from typing import Any, NamedTuple
+
+from hanner.corpus.document import Document
+from hanner.corpus.pieces import training_pieces
+from hanner.errors import HannerError
+
+logger = logging.getLogger(__name__)
+
+
+class Splits(NamedTuple):
+    train: list[Document]
+    dev: list[Document]
+    test: list[Document]
+
+
+def hold_out(documents: list[Document]) -> tuple[list[Document], list[Document]]:
+    """Take a tenth for dev, in blocks, since neighbouring sentences share their names."""
+    if len(documents) < 10:
+        documents = [piece for document in documents for piece in training_pieces(document)]
+    if len(documents) < 2:
+        raise HannerError("one sentence is too little to take a dev part from")
+    if len(documents) < 10:
+        return documents[:-1], documents[-1:]
+    block = max(1, min(100, len(documents) // 100))
+    train: list[Document] = []
+    dev: list[Document] = []
+    for index, document in enumerate(documents):
+        (dev if index // block % 10 == 9 else train).append(document)
+    return train, dev
+
+
+def report_shared(train: list[Document], other: list[Document], name: str) -> int:
+    """Count and warn of the texts in `other` that are in `train` too, since they flatter scores."""
+    seen = {document.text for document in train}
+    shared = sum(document.text in seen for document in other if document.text.strip())
+    if shared:
+        logger.warning("%d of %d %s texts also occur in train", shared, len(other), name)
+    return shared
+
+
+def statistics(documents: list[Document]) -> dict[str, Any]:
+    labels = Counter(span.label for document in documents for span in document.spans)
+    return {
+        "sentences": len(documents),
+        "characters": sum(len(document.text) for document in documents),
+        "entities": labels.total(),
+        "labels": dict(sorted(labels.items())),
+    }

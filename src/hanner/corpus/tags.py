@@ -1,0 +1,54 @@
+"""Between spans and tag sequences."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from itertools import accumulate
+
+from hanner.corpus.document import Document, Entity, Span
+
+Tag = tuple[str, str]
+"""A BIOES prefix and a label."""
+
+OUTSIDE: Tag = ("O", "")
+_TAG = re.compile(r"([BIMELSU])[-_](\S.*)", re.IGNORECASE)
+_BIOES_PREFIX = {"M": "I", "L": "E", "U": "S"}
+
+
+@lru_cache(maxsize=4096)
+def parse_tag(text: str) -> Tag | None:
+    """A tag of BIO, IOB1, BIOES, BMES or BILOU, or None if `text` is not a tag."""
+    text = text.strip()
+    if text in ("O", "o"):
+        return OUTSIDE
+    match = _TAG.fullmatch(text)
+    if not match:
+        return None
+    prefix = match[1].upper()
+    return _BIOES_PREFIX.get(prefix, prefix), match[2]
+
+
+def from_tags(tokens: Sequence[str], tags: Sequence[Tag], repairs: Counter[str]) -> Document:
+    """Join tokens into a text. As in conlleval, a tag that continues nothing starts an entity."""
+    spans: list[Span] = []
+    open_label = None
+    ends = accumulate(map(len, tokens))
+    for token, end, (prefix, label) in zip(tokens, ends, tags, strict=True):
+        if prefix in "IE" and label == open_label:
+            spans[-1] = spans[-1]._replace(end=end)
+        elif prefix != "O":
+            spans.append(Span(end - len(token), end, label))
+            if prefix in "IE":
+                repairs["entities begun by an inside tag with no B- (usual in IOB1)"] += 1
+        open_label = label if prefix in "BI" else None
+    return Document("".join(tokens), tuple(spans))
+
+
+def to_bioes(length: int, spans: Iterable[Span | Entity]) -> list[str]:
+    tags = ["O"] * length
+    for span in spans:
+        inside = span.end - span.start - 2
+        prefixes = "S" if inside < 0 else "B" + "I" * inside + "E"
+        tags[span.start : span.end] = [f"{prefix}-{span.label}" for prefix in prefixes]
+    return tags

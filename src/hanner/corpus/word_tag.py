@@ -1,0 +1,95 @@
+"""A sentence a line as `word/tag`: MSRA's test file and People's Daily."""
+
+import re
+from collections import Counter
+from pathlib import Path
+
+from hanner.corpus.document import Document, Span
+from hanner.corpus.tags import OUTSIDE, from_tags, parse_tag
+from hanner.errors import HannerError, quote
+from hanner.reading import Line, located
+
+_LABELS = {"nr": "PER", "ns": "LOC", "nt": "ORG"}
+_TOKEN = re.compile(r"(\[(?=[^/]))?(.+)/([A-Za-z][\w.-]*)(?:\]/?([A-Za-z]+))?")
+_LINE_ID = re.compile(r"\d{8}-\d\d-\d{3}-\d{3}/m")
+_TWO_CHARACTER_SURNAME = re.compile(
+    "欧阳|司马|上官|诸葛|司徒|皇甫|夏侯|东方|尉迟|公孙|令狐|慕容|长孙|宇文|端木|南宫|西门|独孤|"
+    "轩辕|呼延|申屠|淳于|钟离|濮阳|闻人|赫连|澹台|万俟|司空|太史|鲜于|拓跋"
+)
+
+Token = tuple[str, str, str, str]
+"""An opening bracket, a word, its tag, and the tag of the compound that it closes."""
+
+
+def _words(line: str) -> list[str]:
+    words = [word for word in re.split("[ \t]", line.strip()) if word]
+    return words[1:] if words and _LINE_ID.fullmatch(words[0]) else words
+
+
+def looks_like_word_tag(lines: list[Line]) -> bool:
+    words = [word for _, line in lines[:50] for word in _words(line[:2000])]
+    return sum(bool(_TOKEN.fullmatch(word)) for word in words) * 2 > len(words)
+
+
+def _token(word: str) -> Token:
+    match = _TOKEN.fullmatch(word)
+    if not match:
+        raise HannerError(f"{quote(word)} is not word/tag")
+    opening, text, tag, closing = match.groups("")
+    return opening, text, tag, closing
+
+
+def _from_whole_entities(tokens: list[Token], repairs: Counter[str]) -> Document:
+    """In files that use /o, a word is a whole entity, or a token with a tag such as B-PER."""
+    tags = [parse_tag(tag) or ("S", _LABELS.get(tag, tag)) for _, _, tag, _ in tokens]
+    return from_tags([opening + word for opening, word, _, _ in tokens], tags, repairs)
+
+
+def _from_parts_of_speech(tokens: list[Token]) -> Document:
+    spans: list[Span] = []
+    end = 0
+    compound_start = None
+    after_surname = False
+    for opening, word, tag, closing in tokens:
+        start, end = end, end + len(word)
+        if opening:
+            compound_start, after_surname = start, False
+        if tag == "nr" and after_surname:
+            spans[-1] = spans[-1]._replace(end=end)
+            after_surname = False
+        else:
+            if tag in _LABELS:
+                spans.append(Span(start, end, _LABELS[tag]))
+            is_surname = len(word) == 1 or bool(_TWO_CHARACTER_SURNAME.fullmatch(word))
+            after_surname = tag == "nr" and is_surname
+        if closing:
+            if compound_start is None:
+                raise HannerError(f"the bracket after {quote(word)} was never opened")
+            if closing in _LABELS:
+                while spans and spans[-1].start >= compound_start:
+                    spans.pop()
+                spans.append(Span(compound_start, end, _LABELS[closing]))
+            compound_start, after_surname = None, False
+    if compound_start is not None:
+        raise HannerError("a bracket is never closed")
+    return Document("".join(word for _, word, _, _ in tokens), tuple(spans))
+
+
+def read_word_tag(lines: list[Line], path: Path, repairs: Counter[str]) -> list[Document]:
+    sentences = {}
+    for number, line in lines:
+        if words := _words(line):
+            with located(path, number):
+                sentences[number] = [_token(word) for word in words]
+    tags = {tag for tokens in sentences.values() for _, _, tag, _ in tokens}
+    # People's Daily has a rare /o too, for onomatopoeia, but never without nouns and verbs.
+    whole_entities = OUTSIDE in map(parse_tag, tags) and not tags & {"n", "v", "w"}
+    documents = []
+    for number, tokens in sentences.items():
+        with located(path, number):
+            documents.append(
+                _from_whole_entities(tokens, repairs)
+                if whole_entities
+                else _from_parts_of_speech(tokens)
+            )
+    return documents

@@ -1,0 +1,84 @@
+"""Strict entity-level scores, from seqeval."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from seqeval.metrics import classification_report
+from seqeval.scheme import IOBES
+
+from hanner.corpus.document import Document, Span, labels_of
+from hanner.corpus.tags import to_bioes
+from hanner.tagging.tagger import Tagger
+
+Scores = dict[str, Any]
+
+
+def predict(tagger: Tagger, gold: Sequence[Document]) -> list[Document]:
+    results = tagger.tag_many(document.text for document in gold)
+    return [
+        Document(document.text, tuple(entity.span for entity in entities))
+        for document, entities in zip(gold, results, strict=True)
+    ]
+
+
+def _row(values: dict[str, float]) -> Scores:
+    return {
+        "precision": float(values.get("precision", 0)),
+        "recall": float(values.get("recall", 0)),
+        "f1": float(values.get("f1-score", 0)),
+        "support": int(values.get("support", 0)),
+    }
+
+
+def score(gold: Sequence[Document], predicted: Sequence[Document]) -> Scores:
+    """`precision`, `recall`, `f1` and `support`, overall and under `labels` for each label."""
+    labels = labels_of([*gold, *predicted])
+    if not labels:
+        return {**_row({}), "labels": {}}
+    # seqeval reads dashes in a label as syntax, so it sees numbers.
+    codes = {label: str(index) for index, label in enumerate(labels)}
+
+    def tags(documents: Iterable[Document]) -> list[list[str]]:
+        return [
+            to_bioes(len(document.text), (s._replace(label=codes[s.label]) for s in document.spans))
+            for document in documents
+        ]
+
+    report = classification_report(
+        tags(gold), tags(predicted), mode="strict", scheme=IOBES, output_dict=True, zero_division=0
+    )
+    by_label = {label: _row(report[code]) for label, code in codes.items()}
+    return {**_row(report["micro avg"]), "labels": by_label}
+
+
+def named_and_nominal(gold: Sequence[Document], predicted: Sequence[Document]) -> Scores:
+    """Weibo's NE (`.NAM` labels) and NM (`.NOM` labels); empty for other corpora."""
+
+    def only(documents: Sequence[Document], suffix: str) -> list[Document]:
+        return [
+            Document(d.text, tuple(span for span in d.spans if span.label.endswith(suffix)))
+            for d in documents
+        ]
+
+    groups = {}
+    for name, suffix in (("NE", ".NAM"), ("NM", ".NOM")):
+        if any(label.endswith(suffix) for label in labels_of(gold)):
+            groups[name] = score(only(gold, suffix), only(predicted, suffix))
+            del groups[name]["labels"]
+    return groups
+
+
+def _mention(document: Document, span: Span) -> str:
+    return document.text[span.start : span.end]
+
+
+def unseen_recall(
+    train: Sequence[Document], gold: Sequence[Document], predicted: Sequence[Document]
+) -> Scores:
+    """Recall on the entities whose text is no entity in `train`."""
+    seen = {_mention(document, span) for document in train for span in document.spans}
+    hits = []
+    for document, prediction in zip(gold, predicted, strict=True):
+        found = set(prediction.spans)
+        hits += [span in found for span in document.spans if _mention(document, span) not in seen]
+    return {"recall": sum(hits) / max(len(hits), 1), "support": len(hits)}

@@ -1,0 +1,60 @@
+"""From texts to the network's inputs, for training and tagging alike."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from hanner.features.characters import BOUNDARY, Arrays, Characters, Ints, code_points, text_of
+from hanner.features.lexicon import Lexicon
+from hanner.features.pinyin import Pinyin
+from hanner.features.segmentation import segment
+
+
+@dataclass(frozen=True, kw_only=True)
+class Featuriser:
+    characters: Characters
+    lexicon: Lexicon | None = None
+    pooling: str = "mean"
+    pinyin: Pinyin | None = None
+    segmentation: bool = False
+
+    def __call__(self, texts: Sequence[str]) -> Arrays:
+        """`lengths` (batch), `characters`, `readings` and `segments` (batch, longest), and
+        `words`, `slots` and `weights` (items), as far as the model uses them."""
+        lengths = np.array([len(text) for text in texts])
+        longest = int(lengths.max())
+        # One more column, so that even the longest text ends in a boundary.
+        grid = np.full((len(texts), longest + 1), BOUNDARY)
+        filled = np.arange(longest + 1) < lengths[:, None]
+        grid[filled] = self.characters.folding(code_points("".join(texts)))
+
+        inputs = {"lengths": lengths, "characters": self.characters.ids(grid[:, :-1])}
+        if self.pinyin:
+            readings = self.pinyin.readings(grid.ravel()).reshape(grid.shape)
+            inputs["readings"] = np.ascontiguousarray(readings[:, :-1])
+        if self.lexicon:
+            words, slots, weights = self.lexicon.word_sets(grid.ravel(), self.pooling)
+            slots -= slots // (4 * (longest + 1)) * 4
+            inputs |= {"words": words, "slots": slots, "weights": weights}
+        if self.segmentation:
+            inputs["segments"] = np.zeros((len(texts), longest), np.int64)
+            for row, length in enumerate(lengths):
+                inputs["segments"][row, :length] = segment(text_of(grid[row, :length]))
+        return inputs
+
+
+def batches(order: Ints, lengths: Sequence[int], characters: int, pairs: int) -> Iterator[Ints]:
+    """Cut `order` into batches of at most so many padded characters, and pairs of characters.
+
+    Pairs are what attention costs. A text over either limit is a batch of its own.
+    """
+    first = longest = 0
+    for position, index in enumerate(order.tolist()):
+        longest = max(longest, lengths[index])
+        size = (position - first + 1) * longest
+        if position > first and (size > characters or size * longest > pairs):
+            yield order[first:position]
+            first, longest = position, lengths[index]
+    if len(order):
+        yield order[first:]

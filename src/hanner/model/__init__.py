@@ -1,0 +1,1 @@
+"""The one network that every system is a configuration of."""

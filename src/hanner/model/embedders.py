@@ -1,0 +1,132 @@
+"""CLGP's four streams."""
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from hanner.model.inputs import Batch, Tables, Vocabulary
+from hanner.model.tables import (
+    CharacterTable,
+    GlyphTable,
+    KindTable,
+    PinyinTable,
+    Projected,
+    Seen,
+    Table,
+    fixed,
+)
+from hanner.settings import Settings
+
+
+def _kept(like: Tensor, rate: float) -> Tensor:
+    return torch.rand(like.shape, device=like.device) >= rate
+
+
+class LexiconEmbedder(nn.Module):
+    """Pools each character's B, M, E and S word sets."""
+
+    rows: Tensor
+    kinds: Tensor
+
+    def __init__(self, settings: Settings, tables: Tables, seen: np.ndarray) -> None:
+        super().__init__()
+        width = settings.width
+        fixed(self, rows=tables.word_rows, kinds=tables.word_kinds)
+        self.pretrained = Projected(tables.word_vectors, width)
+        self.kind = KindTable(tables.kinds, width)
+        self.learned = Seen(len(self.rows), seen, width, 0.0) if settings.learned_words else None
+        self.word_dropout = settings.word_dropout
+        self.is_summed = settings.pooling == "sum"
+        # SoftLexicon hands its four sets straight to the encoder; attention needs one width.
+        self.is_narrowed = settings.fusion != "concat" and not self.is_summed
+        self.narrow = (
+            nn.Sequential(nn.Linear(4 * width, width), nn.LayerNorm(width))
+            if self.is_narrowed
+            else nn.Identity()
+        )
+        self.width = width if self.is_summed or self.is_narrowed else 4 * width
+
+    def word_vectors(self, words: Tensor) -> Tensor:
+        vectors = self.pretrained(self.rows[words]) + self.kind(self.kinds[words])
+        return vectors + self.learned(words) if self.learned else vectors
+
+    def word_sets(self, batch: Batch) -> Tensor:
+        """(batch, longest, 4 × width): the weighted sum of each set."""
+        weights = batch["weights"]
+        if self.training and self.word_dropout:
+            weights = weights * _kept(weights, self.word_dropout) / (1 - self.word_dropout)
+        items = self.word_vectors(batch["words"]) * weights[:, None]
+        size, longest = batch["characters"].shape
+        empty = items.new_zeros((size * longest * 4, items.shape[1]))
+        return _AddRows.apply(empty, batch["slots"], items).reshape(size, longest, -1)
+
+    def forward(self, batch: Batch, characters: Tensor | None) -> Tensor:
+        sets = self.word_sets(batch)
+        if not self.is_summed:
+            return self.narrow(sets)
+        total = sum(sets.split(self.width, dim=-1)[:3], start=sets.new_zeros(()))  # Eq. 6
+        return (total if characters is None else total + characters) / 4
+
+
+class _AddRows(torch.autograd.Function):
+    """`index_add`, exported as a scatter of whole rows rather than of single numbers."""
+
+    @staticmethod
+    def forward(ctx, target: Tensor, index: Tensor, rows: Tensor) -> Tensor:  # type: ignore[no-untyped-def]
+        ctx.save_for_backward(index)
+        return target.index_add(0, index, rows)
+
+    @staticmethod
+    def backward(ctx, gradient: Tensor) -> tuple[None, None, Tensor]:  # type: ignore[no-untyped-def]
+        return None, None, gradient.index_select(0, ctx.saved_tensors[0])
+
+    @staticmethod
+    def symbolic(graph, target, index, rows):  # type: ignore[no-untyped-def]
+        column = graph.op("Unsqueeze", index, graph.op("Constant", value_t=torch.tensor([1])))
+        return graph.op("ScatterND", target, column, rows, reduction_s="add")
+
+
+class Embedders(nn.Module):
+    """The streams that `settings.embeddings` names, each (batch, longest, width)."""
+
+    def __init__(self, settings: Settings, tables: Tables, vocabulary: Vocabulary) -> None:
+        super().__init__()
+        names, width = settings.embeddings, settings.width
+        self.character: Table | None = None
+        self.glyph: Table | None = None
+        self.pinyin: Table | None = None
+        self.lexicon = LexiconEmbedder(settings, tables, vocabulary.words) if "L" in names else None
+        if "C" in names:
+            self.character = CharacterTable(
+                tables.character_rows, tables.character_vectors, vocabulary.characters, width
+            )
+        if "G" in names:
+            self.glyph = GlyphTable(tables.glyphs, settings.glyph_channels, width)
+        if "P" in names:
+            self.pinyin = PinyinTable(tables.spellings, width)
+        self.bigram = nn.Embedding(settings.bigrams, width) if settings.bigrams else None
+        if self.bigram:
+            nn.init.zeros_(self.bigram.weight)
+        self.character_dropout = settings.character_dropout
+        self.widths = {name: width for name in "CLGP" if name in names}
+        if self.lexicon:
+            self.widths["L"] = self.lexicon.width
+
+    def forward(self, batch: Batch) -> dict[str, Tensor]:
+        streams = {}
+        if self.character:
+            streams["C"] = self.character.at(batch, "characters")
+            if self.bigram:
+                ids = batch["characters"]
+                pairs = ids * 40009 + nn.functional.pad(ids[:, 1:], (0, 1))
+                streams["C"] = streams["C"] + self.bigram(pairs % self.bigram.num_embeddings) * 3
+        if self.glyph:
+            streams["G"] = self.glyph.at(batch, "characters")
+        if self.pinyin:
+            streams["P"] = self.pinyin.at(batch, "readings")
+        if self.training and self.character_dropout:
+            kept = _kept(batch["characters"], self.character_dropout)[..., None]
+            streams = {name: stream * kept for name, stream in streams.items()}
+        if self.lexicon:
+            streams["L"] = self.lexicon(batch, streams.get("C"))
+        return {name: streams[name] for name in self.widths}

@@ -1,0 +1,1 @@
+"""Write tagged texts for programs, spreadsheets and people."""

@@ -1,0 +1,20 @@
+"""Self-contained HTML pages. Every value is escaped."""
+
+from collections.abc import Iterator
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from hanner.output.formats import colour_of, stretches
+
+_ENVIRONMENT = Environment(
+    loader=PackageLoader("hanner.output"),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    keep_trailing_newline=True,
+)
+_ENVIRONMENT.globals.update(colour_of=colour_of, stretches=stretches)
+
+
+def render(template: str, **values: object) -> Iterator[str]:
+    return _ENVIRONMENT.get_template(template).generate(**values)

@@ -1,0 +1,109 @@
+# A run's settings are `defaults`, then `datasets`, then the preset, then the preset's `datasets`,
+# then the user's overrides. docs/parameters.md explains each one.
+defaults:
+  embeddings: CLGP
+  width: 64
+  pooling: mean
+  learned_words: false
+  bigrams: 0
+  glyph_channels: 16
+  segmentation: false
+  fusion: CG+LP
+  heads: 2
+  scaled_attention: true
+  residual: true
+  fused_width: 128
+  bert: ""
+  bert_frozen: false
+  bert_frozen_layers: 0
+  local: none
+  window: 5
+  encoder: lstm
+  hidden: 128
+  layers: 1
+  global_attention: 0
+  dropout: 0.3
+  character_dropout: 0.0
+  word_dropout: 0.0
+  adversarial: 0.0
+  optimiser: adamw
+  lr: 0.003
+  bert_lr: 0.00003
+  weight_decay: 0.01
+  warmup: 0.05
+  clip: 5.0
+  averaging: 0.99
+  epochs: 10
+  batch_characters: 1024
+  min_batches: 32
+  precision: auto
+
+datasets:
+  pku98: {epochs: 2}
+  weibo: {epochs: 15}
+
+models:
+  clgp: {}
+
+  clgp-paper:
+    width: 48  # SoftLexicon's 50, less what eight heads cannot divide
+    pooling: sum
+    glyph_channels: 1024
+    heads: 8
+    scaled_attention: false
+    fused_width: 192
+    hidden: 300
+    dropout: 0.5
+    lr: 0.0015
+    datasets:
+      resume: {hidden: 200}
+      weibo: {hidden: 200, lr: 0.005}
+
+  softlexicon:
+    embeddings: CL
+    width: 50
+    pooling: frequency
+    fusion: concat
+    fused_width: 0
+    hidden: 300
+    dropout: 0.5
+    datasets:
+      resume: {hidden: 200}
+      weibo: {hidden: 200}
+
+  bigru-crf: &bigru
+    embeddings: C
+    width: 300
+    segmentation: true
+    fusion: concat
+    fused_width: 0
+    encoder: gru
+    hidden: 150
+    dropout: 0.5
+    lr: 0.002
+
+  cnn-bigru-crf:
+    <<: *bigru
+    local: cnn
+
+  can:
+    <<: *bigru
+    local: attention
+    global_attention: 300
+
+  clgp-bert: &with-bert
+    bert: google-bert/bert-base-chinese
+    lr: 0.002
+    warmup: 0.1
+    averaging: 0.0
+    epochs: 5
+    batch_characters: 512
+    datasets:
+      pku98: {epochs: 2}
+      msra: {epochs: 3}
+
+  bert:
+    <<: *with-bert
+    embeddings: ""
+    encoder: none
+    dropout: 0.1

@@ -1,0 +1,1 @@
+"""Thin layers that put a `Tagger` to work: HTTP, spaCy and Ray."""

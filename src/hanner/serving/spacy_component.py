@@ -1,0 +1,88 @@
+"""`nlp.add_pipe("hanner", config={"model": …})`, which spaCy finds through an entry point."""
+
+import warnings
+from collections.abc import Iterable, Iterator
+
+from spacy.language import Language
+from spacy.tokens import Doc
+from spacy.util import filter_spans, minibatch
+
+from hanner.corpus.document import Entity, to_record
+from hanner.errors import unknown
+from hanner.tagging.tagger import Tagger
+
+_OUTCOMES = {
+    "expand": "widened to whole tokens",
+    "contract": "narrowed to whole tokens",
+    "strict": "left out",
+}
+
+
+class Recogniser:
+    """Fills `doc.ents`, and `doc._.hanner` with the exact character spans and their scores."""
+
+    def __init__(self, tagger: Tagger, *, alignment: str, overwrite: bool) -> None:
+        if alignment not in _OUTCOMES:
+            raise unknown("alignment", alignment, _OUTCOMES)
+        self.tagger, self.alignment, self.overwrite = tagger, alignment, overwrite
+        self._has_warned = False
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        return tuple(self.tagger.labels)
+
+    def __call__(self, doc: Doc) -> Doc:
+        return self._annotate(doc, self.tagger.tag(doc.text))
+
+    def pipe(self, docs: Iterable[Doc], batch_size: int = 1000) -> Iterator[Doc]:
+        for batch in minibatch(docs, batch_size):
+            yield from map(self._annotate, batch, self.tagger.tag_many(doc.text for doc in batch))
+
+    def _annotate(self, doc: Doc, entities: list[Entity]) -> Doc:
+        kept = [] if self.overwrite else list(doc.ents)
+        taken = {token.i for span in kept for token in span}
+        spans = []
+        for entity in entities:
+            span = doc.char_span(*entity.span, alignment_mode=self.alignment)
+            if span is None or (span.start_char, span.end_char) != (entity.start, entity.end):
+                self._warn(entity)
+            if span and taken.isdisjoint(range(span.start, span.end)):
+                spans.append(span)
+        doc.ents = filter_spans(kept + spans)  # type: ignore[assignment]
+        doc._.hanner = to_record(doc.text, entities)["entities"]
+        return doc
+
+    def _warn(self, entity: Entity) -> None:
+        if not self._has_warned:
+            self._has_warned = True
+            warnings.warn(
+                f"the entity {entity.text!r} cuts through a token. In doc.ents, such entities are "
+                f"{_OUTCOMES[self.alignment]}; doc._.hanner has the exact spans",
+                stacklevel=2,
+            )
+
+
+Doc.set_extension("hanner", default=None, force=True)
+
+
+@Language.factory(
+    "hanner",
+    assigns=["doc.ents", "token.ent_iob", "token.ent_type"],
+    default_config={
+        "dictionary": None,
+        "min_score": 0.0,
+        "alignment": "expand",
+        "overwrite": False,
+    },
+)
+def make_recogniser(
+    nlp: Language,
+    name: str,
+    model: str,
+    dictionary: str | None,
+    min_score: float,
+    alignment: str,
+    overwrite: bool,
+) -> Recogniser:
+    tagger = Tagger(model, dictionary=dictionary, min_score=min_score)
+    return Recogniser(tagger, alignment=alignment, overwrite=overwrite)

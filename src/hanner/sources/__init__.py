@@ -1,0 +1,1 @@
+"""Pinned corpora, fonts and vectors, and how they reach this machine."""

@@ -1,0 +1,116 @@
+"""Find a pinned file in an installed package, a mirror, the cache or at its URL."""
+
+import hashlib
+import logging
+import os
+import shutil
+import tarfile
+import tomllib
+from dataclasses import dataclass
+from fnmatch import fnmatch
+from importlib.util import find_spec
+from pathlib import Path
+
+import pooch
+
+from hanner.errors import HannerError
+from hanner.extras import missing_extra
+from hanner.writing import replacing
+
+logger = logging.getLogger(__name__)
+pooch.get_logger().setLevel(logging.WARNING)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Source:
+    name: str
+    sha256: str
+    url: str = ""
+    package: str = ""
+    member: str = ""
+
+
+SOURCES = {
+    name: Source(name=name, **fields)
+    for name, fields in tomllib.loads(Path(__file__).with_name("sources.toml").read_text()).items()
+}
+
+
+def cache_folder() -> Path:
+    return Path(os.environ.get("HANNER_CACHE") or pooch.os_cache("hanner")).absolute()
+
+
+def sources_under(folder: str) -> list[Source]:
+    return [source for name, source in SOURCES.items() if name.startswith(folder + "/")]
+
+
+def _is_intact(path: Path, source: Source) -> bool:
+    with path.open("rb") as stream:
+        return hashlib.file_digest(stream, "sha256").hexdigest() == source.sha256
+
+
+def _local(source: Source) -> Path | None:
+    places = []
+    spec = find_spec(source.package) if source.package else None
+    if spec and spec.origin:
+        places.append(Path(spec.origin).parent / source.member)
+    if mirror := os.environ.get("HANNER_MIRROR"):
+        if not Path(mirror).is_dir():
+            raise HannerError(f"HANNER_MIRROR is {mirror!r}, which is not a folder")
+        places.append(Path(mirror, source.name))
+    present = [path for path in places if path.is_file()]
+    for path in present:
+        if _is_intact(path, source):
+            return path
+    if present:
+        raise HannerError(
+            f"{present[0]} is not the pinned {source.name} (sha256 {source.sha256}); replace it "
+            f"from {source.url or 'the pinned ' + source.package}, or mend the HANNER_MIRROR folder"
+        )
+    return None
+
+
+def _extract(archive: Path, pattern: str, target: Path) -> None:
+    with tarfile.open(archive) as tar, target.open("wb") as out:
+        for member in tar:
+            if fnmatch(member.name, pattern) and (stream := tar.extractfile(member)):
+                shutil.copyfileobj(stream, out)
+                return
+
+
+def _download(source: Source, target: Path) -> None:
+    logger.info("downloading %s", source.url)
+    # Files that share an archive are taken from one download of it.
+    siblings = [s for s in SOURCES.values() if s.url == source.url and s != source]
+    with replacing(target) as draft:
+        download = draft.with_name("download") if source.member else draft
+        pooch.HTTPDownloader(timeout=60)(source.url, str(download), None)
+        if source.member:
+            _extract(download, source.member, draft)
+        if not _is_intact(draft, source):
+            raise ValueError("its sha256 is not the pinned one")
+        for sibling in siblings:
+            with replacing(_cached(sibling)) as other:
+                _extract(download, sibling.member, other)
+
+
+def _cached(source: Source) -> Path:
+    return cache_folder() / "downloads" / source.name
+
+
+def fetch(source: Source) -> Path:
+    """The path of a checked copy of the file."""
+    if path := _local(source):
+        return path
+    if source.package:
+        raise missing_extra(source.package, "train")
+    cached = _cached(source)
+    if not (cached.is_file() and _is_intact(cached, source)):
+        try:
+            _download(source, cached)
+        except (OSError, ValueError, EOFError, tarfile.TarError) as error:
+            raise HannerError(
+                f"could not download {source.name} from {source.url} ({error}); to use a mirror, "
+                f"save it as {source.name} in a folder and set HANNER_MIRROR to that folder"
+            ) from error
+    return cached

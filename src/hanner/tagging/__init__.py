@@ -1,0 +1,1 @@
+"""Tag text with an exported model. Nothing here imports torch."""

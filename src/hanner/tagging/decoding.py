@@ -1,0 +1,143 @@
+"""Viterbi and forward-backward over BIOES tags, for a whole batch at each step.
+
+Tag 0 is O. Label i has the tags 4i + 1 to 4i + 4: B, I, E and S.
+"""
+
+from collections.abc import Iterable
+from itertools import count
+from typing import NamedTuple
+
+import numpy as np
+
+from hanner.features.characters import Ints
+
+IMPOSSIBLE = -10_000.0
+BEGIN, INSIDE, END, SINGLE = 1, 2, 3, 4
+_RESCALE_EVERY = 4
+
+
+def tag_ids(length: int, spans: Iterable[tuple[int, int, int]]) -> Ints:
+    """`spans` are start, end and the label's index."""
+    tags = np.zeros(length, np.int64)
+    for start, end, label in spans:
+        tags[start:end] = 4 * label + INSIDE
+        tags[start] = 4 * label + BEGIN
+        tags[end - 1] = 4 * label + (END if end - start > 1 else SINGLE)
+    return tags
+
+
+def legal_moves(labels: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Which tags may start a text, follow each other, and end a text."""
+    label, prefix = np.divmod(np.arange(4 * labels + 1) - 1, 4)
+    prefix += 1  # O comes out as an S, which moves the same way
+    opens, closes = np.isin(prefix, (BEGIN, SINGLE)), np.isin(prefix, (END, SINGLE))
+    continues = ~closes[:, None] & ~opens & (label[:, None] == label)
+    return opens, closes[:, None] & opens | continues, closes
+
+
+class Found(NamedTuple):
+    """Entities in order of row and start."""
+
+    rows: Ints
+    starts: Ints
+    ends: Ints
+    labels: Ints
+    scores: np.ndarray
+
+
+class _Posterior(NamedTuple):
+    """By step, text and tag. `joint / totals` are the marginals.
+
+    `backward` weighs the rest of the chain from a tag on, and `onward` from just after it.
+    """
+
+    joint: np.ndarray
+    totals: np.ndarray
+    backward: np.ndarray
+    onward: np.ndarray
+
+
+class Decoder:
+    def __init__(self, start: np.ndarray, moves: np.ndarray, end: np.ndarray) -> None:
+        self._start, self._moves = start, moves
+        self._moves_into = np.ascontiguousarray(moves.T)
+        self._end = end - moves[:, 0]
+        self._padding = np.full(len(start), IMPOSSIBLE, np.float32)
+        self._padding[0] = 0
+        weights = np.exp(moves.astype(np.float64))
+        self._both_ways = np.stack([weights, weights.T])
+        self._ones = np.ones((len(start), 1))
+        self._opens, _, self._closes = legal_moves(len(start) // 4)
+        self._opens[0] = self._closes[0] = False
+
+    def __call__(self, emissions: np.ndarray, lengths: Ints) -> Found:
+        """The entities on the best paths through `emissions` (batch, longest, tags)."""
+        scores = self._chain(emissions, lengths)
+        posterior = self._forward_backward(scores)
+        tags = posterior.joint.argmax(axis=2)
+        marginals, conditionals = self._along(posterior, tags)
+        # Any other path leaves this one somewhere, so it is no likelier than that place's doubt.
+        # Most texts' best paths are proved this way, and only the rest need Viterbi.
+        is_open = marginals[0] * conditionals.prod(axis=0) <= 1 - marginals.min(axis=0)
+        if is_open.any():
+            tags[:, is_open] = self._viterbi(scores[:, is_open])
+            marginals, conditionals = self._along(posterior, tags)
+
+        rows, starts = self._opens[tags.T].nonzero()
+        _, lasts = self._closes[tags.T].nonzero()
+        # A span's probability is its first tag's, times each later tag's given the one before.
+        conditionals[starts, rows] = marginals[starts, rows]
+        bounds = (np.array([starts, lasts + 1]) + rows * len(tags)).T.ravel()
+        probabilities = np.multiply.reduceat(conditionals.T.ravel(), bounds)[::2]
+        return Found(rows, starts, lasts + 1, (tags[starts, rows] - 1) // 4, probabilities)
+
+    def _chain(self, emissions: np.ndarray, lengths: Ints) -> np.ndarray:
+        """Scores (longest + 1, batch, tags) in which every text runs on through O tags.
+
+        The move onto the padding stands in for the end score, so no step needs a mask.
+        """
+        batch, longest, tags = emissions.shape
+        scores = np.empty((longest + 1, batch, tags), np.float32)
+        scores[:-1] = emissions.transpose(1, 0, 2)
+        scores[np.arange(longest + 1)[:, None] >= lengths] = self._padding
+        scores[0] += self._start
+        scores[lengths - 1, np.arange(batch)] += self._end
+        return scores
+
+    def _viterbi(self, scores: np.ndarray) -> Ints:
+        steps, batch, size = scores.shape
+        best = scores.copy(order="C")
+        moves = self._moves[:, None]
+        candidates = np.empty((size, batch, size), np.float32)
+        for previous, current in zip(best.transpose(0, 2, 1)[..., None], best[1:], strict=False):
+            current += np.maximum.reduce(np.add(previous, moves, out=candidates))
+        tags = np.zeros((steps, batch), np.int64)
+        for step in range(steps - 2, -1, -1):
+            (best[step] + self._moves_into.take(tags[step + 1], 0)).argmax(1, out=tags[step])
+        return tags
+
+    def _forward_backward(self, scores: np.ndarray) -> _Posterior:
+        steps, batch, size = scores.shape
+        # Both directions advance in one product a step, the second over the reversed chain.
+        messages = np.empty((steps, 2, batch, size))
+        np.exp(scores - scores.max(axis=2, keepdims=True), out=messages[:, 0], dtype=np.float64)
+        messages[:, 1] = messages[::-1, 0]
+        arriving = np.empty_like(messages)
+        arriving[0] = 1
+        previous = messages[0]
+        for step, current, arrived in zip(count(1), messages[1:], arriving[1:], strict=False):
+            current *= np.matmul(previous, self._both_ways, out=arrived)
+            if step % _RESCALE_EVERY == 0:
+                current /= current @ self._ones
+            previous = current
+        onward = arriving[::-1, 1]
+        joint = messages[:, 0] * onward
+        return _Posterior(joint, (joint @ self._ones)[..., 0], messages[::-1, 1], onward)
+
+    def _along(self, posterior: _Posterior, tags: Ints) -> tuple[np.ndarray, np.ndarray]:
+        """Each tag's probability: on its own, and given the tag before it."""
+        path = (np.arange(len(tags))[:, None], np.arange(tags.shape[1]), tags)
+        conditionals = np.ones(tags.shape)
+        moves = self._both_ways[0][tags[:-1], tags[1:]]
+        conditionals[1:] = moves * posterior.backward[path][1:] / posterior.onward[path][:-1]
+        return posterior.joint[path] / posterior.totals, conditionals

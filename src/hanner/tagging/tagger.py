@@ -1,0 +1,163 @@
+"""From texts of any length to scored entities."""
+
+import os
+from collections import deque
+from collections.abc import Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from hanner.corpus.document import Entity
+from hanner.corpus.pieces import Piece, pieces
+from hanner.errors import HannerError
+from hanner.features.featuriser import batches
+from hanner.tagging.constraints import decode_constrained, within
+from hanner.tagging.dictionary import Constraints, DictionaryLike, Matcher, as_dictionary
+from hanner.tagging.engine import Engine
+
+BATCH_CHARACTERS = 2048
+READ_AHEAD = 32_768
+"""Characters gathered before tagging, so that sentences of like length share a batch."""
+
+_UNCONSTRAINED = Constraints([], [])
+
+
+@dataclass(slots=True)
+class _Text:
+    text: str
+    constraints: Constraints
+    entities: list[Entity] = field(default_factory=list)
+
+
+class _Job(NamedTuple):
+    owner: _Text
+    piece: Piece
+
+
+class Tagger:
+    """Tags text with a trained model. Threads may share one, and it pickles as its folder's path.
+
+    `dictionary` is a file or a mapping from terms to labels, where `O` or None forbids a term.
+    Entities that score below `min_score` are left out. `threads` run batches side by side.
+    """
+
+    def __init__(
+        self,
+        model: str | os.PathLike[str] | Engine,
+        *,
+        dictionary: DictionaryLike | None = None,
+        min_score: float = 0.0,
+        threads: int = 1,
+    ) -> None:
+        if not 0 <= min_score <= 1:
+            raise HannerError(f"min_score must be between 0 and 1, not {min_score}")
+        if threads < 1:
+            raise HannerError(f"threads must be at least 1, not {threads}")
+        self._model = model if isinstance(model, Engine) else Path(model).absolute()
+        self._engine = model if isinstance(model, Engine) else Engine.open(Path(model))
+        self._min_score, self._threads = min_score, threads
+        self._dictionary = None if dictionary is None else as_dictionary(dictionary)
+        self._matcher = None
+        if self._dictionary:
+            self._matcher = Matcher(self._dictionary, self._engine.featuriser.characters.folding)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        reopen = partial(
+            type(self),
+            dictionary=self._dictionary,
+            min_score=self._min_score,
+            threads=self._threads,
+        )
+        return reopen, (self._model,)
+
+    @property
+    def labels(self) -> list[str]:
+        return list(self._engine.labels)
+
+    def tag(self, text: str) -> list[Entity]:
+        """The entities of a text, in order. Each one's `text` is `text[start:end]`."""
+        return next(self.tag_many([text]))
+
+    def tag_many(self, texts: Iterable[str]) -> Iterator[list[Entity]]:
+        """The entities of each text, lazily and in order."""
+        if isinstance(texts, str):
+            raise TypeError("tag_many takes an iterable of texts; for one text, call tag")
+        return self._stream(texts)
+
+    def _stream(self, texts: Iterable[str]) -> Iterator[list[Entity]]:
+        waiting: deque[_Text] = deque()
+        jobs: list[_Job] = []
+        size = 0
+        for text in texts:
+            if not isinstance(text, str):
+                raise TypeError(f"a text must be a str, not {type(text).__name__}")
+            owner = _Text(text, self._matcher.find(text) if self._matcher else _UNCONSTRAINED)
+            for piece in pieces(text, owner.constraints.forced):
+                if not text[piece.start : piece.end].isspace():
+                    jobs.append(_Job(owner, piece))
+                    size += piece.end - piece.start
+                if size >= 2 * READ_AHEAD:
+                    self._run(jobs)
+                    size = 0
+                    while waiting:
+                        yield self._finish(waiting.popleft())
+            waiting.append(owner)
+            if size + 16 * len(waiting) >= READ_AHEAD:
+                self._run(jobs)
+                size = 0
+                while waiting:
+                    yield self._finish(waiting.popleft())
+        self._run(jobs)
+        yield from map(self._finish, waiting)
+
+    def _run(self, jobs: list[_Job]) -> None:
+        """Tag the jobs and empty the list."""
+        lengths = [piece.end - piece.start for _, piece in jobs]
+        order = np.argsort(lengths, kind="stable")
+        groups = [
+            [jobs[index] for index in batch.tolist()]
+            for batch in batches(order, lengths, BATCH_CHARACTERS, self._engine.batch_pairs)
+        ]
+        jobs.clear()
+        if self._threads > 1 and len(groups) > 1:
+            with ThreadPoolExecutor(self._threads) as pool:
+                list(pool.map(self._tag_batch, groups))
+        else:
+            for group in groups:
+                self._tag_batch(group)
+
+    def _tag_batch(self, jobs: list[_Job]) -> None:
+        engine = self._engine
+        inputs = engine.featuriser([owner.text[piece.start : piece.end] for owner, piece in jobs])
+        emissions = engine.emissions(inputs)
+        if self._matcher:
+            constraints = [within(owner.constraints, p.start, p.end) for owner, p in jobs]
+            found = decode_constrained(engine, emissions, inputs["lengths"], constraints)
+        else:
+            found = engine.decoder(emissions, inputs["lengths"])
+        columns = (column.tolist() for column in found._replace(scores=found.scores.round(4)))
+        for row, start, end, label, score in zip(*columns, strict=True):
+            owner, piece = jobs[row]
+            start, end = start + piece.start, end + piece.start
+            if piece.own_start <= start < piece.own_end:
+                mention = owner.text[start:end]
+                owner.entities.append(Entity(start, end, engine.labels[label], mention, score))
+
+    def _finish(self, owner: _Text) -> list[Entity]:
+        forced = [
+            Entity(start, end, label, owner.text[start:end], 1.0)
+            for start, end, label in owner.constraints.forced
+        ]
+        entities = []
+        end = 0
+        # Neighbouring windows may disagree about an entity on their border; the earlier wins.
+        for entity in sorted(forced + owner.entities, key=lambda entity: entity.start):
+            if entity.start >= end:
+                end = entity.end
+                if entity.score >= self._min_score:
+                    entities.append(entity)
+        return entities

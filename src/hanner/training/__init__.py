@@ -1,0 +1,1 @@
+"""Train a network, keep it in a model folder, and export it."""

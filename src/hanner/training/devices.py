@@ -1,0 +1,65 @@
+"""Where training runs: the device, its precision, and this process's place among others."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+import torch
+from torch import distributed
+
+from hanner.errors import HannerError
+from hanner.evaluation.benchmark import processor
+
+
+@dataclass(frozen=True)
+class Worker:
+    device: torch.device
+    rank: int = 0
+    world: int = 1
+
+    def autocast_type(self, precision: str) -> torch.dtype | None:
+        """The type for matrix products, or None for fp32."""
+        if precision != "auto":
+            return torch.bfloat16 if precision == "bf16" else None
+        if self.device.type == "cuda":
+            native = torch.cuda.is_bf16_supported(including_emulation=False)
+            return torch.bfloat16 if native else torch.float16
+        return torch.bfloat16 if torch.cpu._is_avx512_bf16_supported() else None
+
+
+def choose_device(name: str) -> torch.device:
+    if name == "auto":
+        name = "cuda" if torch.cuda.is_available() else "cpu"
+    kind, _, index = name.partition(":")
+    if name != "cpu" and not (kind == "cuda" and (not index or index.isdecimal())):
+        raise HannerError(f"unknown device {name!r}; choose from auto, cpu, cuda, cuda:N")
+    if kind == "cuda" and int(index or 0) >= torch.cuda.device_count():
+        raise HannerError(f"the device {name} is not available; use cpu or auto")
+    return torch.device(name)
+
+
+@contextmanager
+def joined(device_name: str) -> Iterator[Worker]:
+    """This process, joined to the others if `torchrun` started it."""
+    device = choose_device(device_name)
+    if int(os.environ.get("WORLD_SIZE", "1")) == 1:
+        yield Worker(device)
+        return
+    if device.type == "cuda":
+        device = choose_device(f"cuda:{os.environ['LOCAL_RANK']}")
+        torch.cuda.set_device(device)
+    distributed.init_process_group("nccl" if device.type == "cuda" else "gloo")
+    try:
+        yield Worker(device, distributed.get_rank(), distributed.get_world_size())
+    finally:
+        distributed.destroy_process_group()
+
+
+def describe(device: torch.device, workers: int = 1) -> str:
+    if device.type == "cuda":
+        name = torch.cuda.get_device_name(device)
+    else:
+        threads = torch.get_num_threads()
+        name = f"{processor()}, {threads} thread{'s' * (threads > 1)}"
+    return name if workers == 1 else f"{workers} × {name}"

@@ -1,0 +1,66 @@
+"""Training sentences, and the batches of each epoch."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from hanner.corpus.document import Document
+from hanner.corpus.pieces import training_pieces
+from hanner.features.characters import Arrays, Ints
+from hanner.features.featuriser import Featuriser, batches
+from hanner.model.inputs import Vocabulary, with_distinct
+from hanner.settings import Settings
+from hanner.tagging.decoding import tag_ids
+from hanner.tagging.engine import batch_pairs
+
+
+class Examples:
+    def __init__(
+        self, documents: Sequence[Document], labels: list[str], featuriser: Featuriser
+    ) -> None:
+        pieces = [p for d in documents for p in training_pieces(d) if p.spans or p.text.strip()]
+        index = {label: position for position, label in enumerate(labels)}
+        self.featuriser = featuriser
+        self.texts = [piece.text for piece in pieces]
+        self.lengths = [len(text) for text in self.texts]
+        self._characters = sum(self.lengths)
+        self.tags = [
+            tag_ids(len(piece.text), ((s, e, index[label]) for s, e, label in piece.spans))
+            for piece in pieces
+        ]
+
+    def vocabulary(self, settings: Settings) -> Vocabulary:
+        """The characters that occur, and the words that occur more than once."""
+        characters, words = [], [np.empty(0, np.int64)]
+        lookup = Featuriser(
+            characters=self.featuriser.characters,
+            lexicon=self.featuriser.lexicon if settings.learned_words else None,
+        )
+        for batch in batches(np.argsort(self.lengths), self.lengths, 50_000, 10**9):
+            inputs = lookup([self.texts[index] for index in batch])
+            characters.append(np.unique(inputs["characters"]))
+            if "words" in inputs:
+                words.append(inputs["words"][np.isin(inputs["slots"] % 4, (0, 3))])
+        ids, counts = np.unique(np.concatenate(words), return_counts=True)
+        return Vocabulary(
+            characters=np.union1d([0], np.concatenate(characters)), words=ids[counts > 1]
+        )
+
+    def batch_characters(self, settings: Settings) -> int:
+        """A small corpus gets small batches, or it would have too few steps to learn in."""
+        return max(min(settings.batch_characters, self._characters // settings.min_batches), 1)
+
+    def plan(self, settings: Settings, seed: Sequence[int]) -> list[Ints]:
+        """An epoch's batches: sentences of like length, with noise so that batches vary."""
+        random = np.random.default_rng(seed)
+        order = np.argsort(self.lengths * random.uniform(0.9, 1.1, len(self.lengths)))
+        pairs = 4 * batch_pairs(settings.model_dump())
+        planned = list(batches(order, self.lengths, self.batch_characters(settings), pairs))
+        return [planned[index] for index in random.permutation(len(planned))]
+
+    def arrays(self, batch: Ints) -> Arrays:
+        inputs = with_distinct(self.featuriser([self.texts[index] for index in batch]))
+        inputs["tags"] = np.zeros_like(inputs["characters"])
+        for row, index in enumerate(batch):
+            inputs["tags"][row, : self.lengths[index]] = self.tags[index]
+        return inputs

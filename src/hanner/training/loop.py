@@ -1,0 +1,108 @@
+"""Epochs: train, score on dev, keep the best, and leave a checkpoint to resume from."""
+
+import logging
+import math
+import pickle
+import time
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+import torch
+from rich.console import Console
+from rich.progress import track
+
+from hanner.corpus.document import Document
+from hanner.errors import HannerError
+from hanner.evaluation.scores import predict, score
+from hanner.model.network import Network
+from hanner.training.devices import Worker
+from hanner.training.examples import Examples
+from hanner.training.step import Stepper
+from hanner.training.storage import eager_tagger
+from hanner.writing import replacing
+
+logger = logging.getLogger(__name__)
+
+
+class Epoch(NamedTuple):
+    epoch: int
+    loss: float
+    dev_f1: float
+    seconds: float
+
+
+def best_epoch(history: Sequence[Epoch]) -> Epoch:
+    """Of equals, the latest."""
+    return max(history, key=lambda epoch: (epoch.dev_f1, epoch.epoch))
+
+
+def _read_checkpoint(path: Path, worker: Worker) -> dict[str, Any] | None:
+    state = None
+    if worker.rank == 0 and path.exists():
+        try:
+            state = torch.load(path, "cpu", weights_only=True)
+        except (RuntimeError, OSError, EOFError, pickle.UnpicklingError):
+            logger.warning("the checkpoint %s is damaged; starting again", path)
+    shared = [state]
+    if worker.world > 1:  # other machines have no copy of the file
+        torch.distributed.broadcast_object_list(shared)
+    return shared[0]
+
+
+def fit(
+    network: Network,
+    examples: Examples,
+    dev: Sequence[Document],
+    *,
+    seed: int,
+    worker: Worker,
+    checkpoint: Path,
+) -> list[Epoch]:
+    """Train, and leave the best epoch's weights in the first worker's network."""
+    settings = network.settings
+    epochs = settings.epochs
+    plans = [examples.plan(settings, (seed, epoch)) for epoch in range(epochs)]
+    stepper = Stepper(network, worker, total_steps=sum(map(len, plans)))
+    history: list[Epoch] = []
+    best = []
+    if state := _read_checkpoint(checkpoint, worker):
+        stepper.restore(state["stepper"])
+        history, best = [Epoch(*row) for row in state["history"]], state["best"]
+        logger.info("resuming after epoch %d", len(history))
+
+    console = Console(stderr=True)
+    for epoch in range(len(history), epochs):
+        started = time.perf_counter()
+        # Seeding each epoch afresh makes a resumed run the same as an unbroken one.
+        torch.manual_seed(np.random.SeedSequence((seed, epoch, worker.rank)).generate_state(1)[0])
+        network.train()
+        resident = [stepper.share(examples, batch) for batch in plans[epoch]]
+        progress = track(
+            resident,
+            f"epoch {epoch + 1}/{epochs}",
+            console=console,
+            transient=True,
+            disable=worker.rank > 0 or not console.is_terminal,
+        )
+        loss = torch.stack([stepper.step(batch) for batch in progress]).mean().item()
+        if not math.isfinite(loss):
+            raise HannerError(f"the loss became {loss} in epoch {epoch + 1}; lower lr")
+        if worker.rank > 0:
+            continue
+        with stepper.averaged():
+            f1 = score(dev, predict(eager_tagger(network, examples.featuriser), dev))["f1"]
+            history.append(Epoch(epoch + 1, loss, f1, time.perf_counter() - started))
+            if best_epoch(history) is history[-1]:
+                best = stepper.weights()
+        with replacing(checkpoint) as draft:
+            rows = [tuple(row) for row in history]
+            torch.save({"stepper": stepper.state(), "history": rows, "best": best}, draft)
+        logger.info(
+            "epoch %d/%d: loss %.3f, dev F1 %.2f, %.0f s",
+            *(epoch + 1, epochs, loss, 100 * f1, history[-1].seconds),
+        )
+    if best:
+        stepper.set_weights(best)
+    return history

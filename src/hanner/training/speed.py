@@ -1,0 +1,62 @@
+"""How much faster an epoch is than in a plain loop over the same network."""
+
+import time
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+import torch
+
+from hanner.evaluation.benchmark import spread
+from hanner.model.inputs import mask_of, to_batch
+from hanner.model.network import Network
+from hanner.training.devices import Worker
+from hanner.training.examples import Examples
+from hanner.training.step import Stepper
+
+_PRODUCTS = ("mm", "convolution", "rnn_layer")
+_WARM_UP_STEPS = 10
+
+
+def _plain_epoch(network: Network, examples: Examples, steps: int, limit: int | None) -> None:
+    """Shuffled batches, both CNNs at every position, pytorch-crf's loss, and fp32."""
+    optimiser = torch.optim.AdamW(network.parameters(), network.settings.lr)
+    order = np.random.default_rng(0).permutation(len(examples.texts))
+    for indices in np.array_split(order, steps)[:limit]:
+        arrays = {k: v for k, v in examples.arrays(indices).items() if not k.endswith("_distinct")}
+        batch = to_batch(arrays, network.output.weight.device)
+        optimiser.zero_grad()
+        (-network.crf(network(batch), batch["tags"], mask_of(batch), "mean")).backward()
+        torch.nn.utils.clip_grad_norm_(network.parameters(), network.settings.clip)
+        optimiser.step()
+
+
+def compare(network: Network, examples: Examples, worker: Worker, repeats: int) -> dict[str, Any]:
+    """Both loops take the same number of steps, with one forward and backward pass in each."""
+    plan = examples.plan(network.settings, (0,))
+    stepper = Stepper(network.train(), worker, total_steps=len(plan) * (repeats + 2))
+
+    def ours(limit: int | None) -> None:
+        for batch in [stepper.share(examples, indices) for indices in plan[:limit]]:
+            stepper.step(batch)
+
+    loops: dict[str, Callable[[int | None], None]] = {
+        "hanner": ours,
+        "plain": lambda limit: _plain_epoch(network, examples, len(plan), limit),
+    }
+    seconds: dict[str, list[float]] = {name: [] for name in loops}
+    for limit in [_WARM_UP_STEPS, *[None] * repeats]:
+        for name, loop in loops.items():
+            started = time.perf_counter()
+            loop(limit)
+            network.output.bias.sum().item()  # wait for the device
+            seconds[name].append(time.perf_counter() - started)
+
+    with torch.profiler.profile() as profiler:
+        ours(2 * _WARM_UP_STEPS)
+    spent = {event.key: event.self_cpu_time_total for event in profiler.key_averages()}
+    products = sum(time for key, time in spent.items() if any(part in key for part in _PRODUCTS))
+    return {
+        "epoch_seconds": {name: spread(times[1:], 1) for name, times in seconds.items()},
+        "share_in_products": round(products / sum(spent.values()), 3),
+    }
