@@ -2,7 +2,7 @@
 
 import warnings
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import torch
@@ -82,7 +82,7 @@ def heat_maps(network: Network, resources: Resources, text: str) -> list[HeatMap
 
 def draw(maps: list[HeatMap], text: str, out: Path) -> None:
     font = FontProperties(fname=fetch(SOURCES["fonts/NotoSansSC-Regular.otf"]), size=11)
-    style = {"fontproperties": font, "parse_math": False}
+    style: dict[str, Any] = {"fontproperties": font, "parse_math": False}
     columns = min(len(maps), 2)
     rows = -(-len(maps) // columns)
     side = max(0.22 * len(text), 2.5) + 1

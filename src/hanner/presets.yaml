@@ -5,7 +5,6 @@ defaults:
   width: 64
   pooling: mean
   learned_words: false
-  bigrams: 0
   glyph_channels: 16
   segmentation: false
   fusion: CG+LP

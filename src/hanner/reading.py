@@ -14,7 +14,7 @@ from hanner.errors import HannerError
 
 MAX_LINE = 20_000_000
 MAX_NESTING = 100
-ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gb18030"]
+ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "gb18030"]
 BLOCK_BYTES = 1 << 18
 
 Line = tuple[int, str]

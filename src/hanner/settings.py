@@ -28,7 +28,6 @@ class Settings(Checked):
     width: Size
     pooling: Literal["mean", "frequency", "sum"]
     learned_words: bool
-    bigrams: Count
     glyph_channels: Annotated[int, Field(ge=2)]
     segmentation: bool
     fusion: Literal["concat", "self", "CG+LP", "CL+GP", "CP+GL"]

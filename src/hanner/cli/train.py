@@ -1,6 +1,6 @@
 import logging
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -13,7 +13,7 @@ from hanner.extras import needs
 logger = logging.getLogger(__name__)
 
 
-def _overrides(assignments: list[str]) -> dict[str, object]:
+def _overrides(assignments: list[str]) -> dict[str, Any]:
     for assignment in assignments:
         if "=" not in assignment:
             raise HannerError(f"--set takes NAME=VALUE, not {assignment!r}")

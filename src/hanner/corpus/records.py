@@ -113,8 +113,8 @@ def _format_of(record: Record) -> str:
         return "cluener"
     if record.keys() & {"entities", "spans"}:
         return "jsonl"
-    is_tagged = (
-        record.keys() & {"tokens", "words", "ner_tags"} or ("tags" in record and label is None)
+    is_tagged = record.keys() & {"tokens", "words", "ner_tags"} or (
+        "tags" in record and label is None
     )
     return "tokens" if is_tagged or (isinstance(first, str) and parse_tag(first)) else "jsonl"
 

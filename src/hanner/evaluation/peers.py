@@ -36,8 +36,10 @@ def bert_tagger() -> System:
     import transformers
 
     transformers.logging.set_verbosity_error()
-    tokenizer = transformers.AutoTokenizer.from_pretrained(BERT)
-    model = transformers.AutoModelForTokenClassification.from_pretrained(BERT, num_labels=33).eval()
+    tokenizer = transformers.AutoTokenizer.from_pretrained(BERT, local_files_only=True)
+    model = transformers.AutoModelForTokenClassification.from_pretrained(
+        BERT, num_labels=33, local_files_only=True
+    ).eval()
 
     def run(texts: Sequence[str]) -> object:
         ordered = sorted(texts, key=len)

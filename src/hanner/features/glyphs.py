@@ -77,7 +77,7 @@ def build_glyphs(
             contact_sheet
         )
 
-    inked = glyphs.any(axis=(2, 3))
+    inked = glyphs.max(axis=(2, 3)) > 0
     common = [point for point in range(0x4E00, 0xA000) if is_common_han(chr(point))]
     common_ids = characters.ids(folding(np.array(common)))
     return {

@@ -5,6 +5,7 @@ import torch
 from torch import Tensor, nn
 
 from hanner.model.inputs import Batch, Tables, Vocabulary
+from hanner.model.operators import AddRows
 from hanner.model.tables import (
     CharacterTable,
     GlyphTable,
@@ -58,7 +59,7 @@ class LexiconEmbedder(nn.Module):
         items = self.word_vectors(batch["words"]) * weights[:, None]
         size, longest = batch["characters"].shape
         empty = items.new_zeros((size * longest * 4, items.shape[1]))
-        return _AddRows.apply(empty, batch["slots"], items).reshape(size, longest, -1)
+        return AddRows.apply(empty, batch["slots"], items).reshape(size, longest, -1)
 
     def forward(self, batch: Batch, characters: Tensor | None) -> Tensor:
         sets = self.word_sets(batch)
@@ -66,24 +67,6 @@ class LexiconEmbedder(nn.Module):
             return self.narrow(sets)
         total = sum(sets.split(self.width, dim=-1)[:3], start=sets.new_zeros(()))  # Eq. 6
         return (total if characters is None else total + characters) / 4
-
-
-class _AddRows(torch.autograd.Function):
-    """`index_add`, exported as a scatter of whole rows rather than of single numbers."""
-
-    @staticmethod
-    def forward(ctx, target: Tensor, index: Tensor, rows: Tensor) -> Tensor:  # type: ignore[no-untyped-def]
-        ctx.save_for_backward(index)
-        return target.index_add(0, index, rows)
-
-    @staticmethod
-    def backward(ctx, gradient: Tensor) -> tuple[None, None, Tensor]:  # type: ignore[no-untyped-def]
-        return None, None, gradient.index_select(0, ctx.saved_tensors[0])
-
-    @staticmethod
-    def symbolic(graph, target, index, rows):  # type: ignore[no-untyped-def]
-        column = graph.op("Unsqueeze", index, graph.op("Constant", value_t=torch.tensor([1])))
-        return graph.op("ScatterND", target, column, rows, reduction_s="add")
 
 
 class Embedders(nn.Module):
@@ -104,9 +87,6 @@ class Embedders(nn.Module):
             self.glyph = GlyphTable(tables.glyphs, settings.glyph_channels, width)
         if "P" in names:
             self.pinyin = PinyinTable(tables.spellings, width)
-        self.bigram = nn.Embedding(settings.bigrams, width) if settings.bigrams else None
-        if self.bigram:
-            nn.init.zeros_(self.bigram.weight)
         self.character_dropout = settings.character_dropout
         self.widths = {name: width for name in "CLGP" if name in names}
         if self.lexicon:
@@ -116,10 +96,6 @@ class Embedders(nn.Module):
         streams = {}
         if self.character:
             streams["C"] = self.character.at(batch, "characters")
-            if self.bigram:
-                ids = batch["characters"]
-                pairs = ids * 40009 + nn.functional.pad(ids[:, 1:], (0, 1))
-                streams["C"] = streams["C"] + self.bigram(pairs % self.bigram.num_embeddings) * 3
         if self.glyph:
             streams["G"] = self.glyph.at(batch, "characters")
         if self.pinyin:

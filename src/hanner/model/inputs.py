@@ -52,7 +52,7 @@ class Pretrained:
 
 def with_distinct(inputs: Arrays) -> Arrays:
     """Add each distinct character and reading, so that their CNNs run once for each."""
-    extra = {}
+    extra: Arrays = {}
     for name in inputs.keys() & {"characters", "readings"}:
         distinct, index = np.unique(inputs[name], return_inverse=True)
         extra |= {f"{name}_distinct": distinct, f"{name}_index": index.reshape(inputs[name].shape)}

@@ -48,7 +48,7 @@ class Recogniser:
                 self._warn(entity)
             if span and taken.isdisjoint(range(span.start, span.end)):
                 spans.append(span)
-        doc.ents = filter_spans(kept + spans)  # type: ignore[assignment]
+        doc.ents = filter_spans(kept + spans)
         doc._.hanner = to_record(doc.text, entities)["entities"]
         return doc
 

@@ -35,7 +35,10 @@ class Engine:
         # Every batch has another shape, so a plan for each would only grow.
         options.enable_mem_pattern = False
         session = onnxruntime.InferenceSession(
-            str(folder.checked(NETWORK)), options, providers=["CPUExecutionProvider"]
+            str(folder.checked(NETWORK)),
+            options,
+            providers=["CPUExecutionProvider"],
+            disabled_optimizers=["SkipLayerNormFusion"],  # slower than the two steps it joins
         )
         names = [item.name for item in session.get_inputs()]
         return cls(

@@ -7,8 +7,10 @@ from pathlib import Path
 import torch
 from torch import Tensor, nn
 
+from hanner.model.encoders import Recurrent
 from hanner.model.inputs import to_batch
 from hanner.model.network import Network
+from hanner.model.operators import ExportedRecurrent
 from hanner.model.tables import fold_tables
 from hanner.tagging.folder import NETWORK, ModelFolder
 from hanner.training.storage import check_replaceable, load_network
@@ -35,6 +37,9 @@ class _Positional(nn.Module):
 def write_onnx(network: Network, folder: ModelFolder) -> None:
     """Add the graph to a folder. `network` is folded in place, and cannot be trained afterwards."""
     fold_tables(network.eval())
+    for index, layer in enumerate(network.layers):
+        if isinstance(layer, Recurrent):
+            network.layers[index] = ExportedRecurrent(layer)
     example = to_batch(folder.featuriser()(_EXAMPLE), torch.device("cpu"))
     names = list(example)
     with torch.no_grad(), warnings.catch_warnings(action="ignore"):

@@ -1,0 +1,65 @@
+"""The files of tests/cases, as they are and as people save them."""
+
+import pytest
+
+from hanner.corpus.document import to_record
+from hanner.corpus.read import read_corpus
+from hanner.errors import HannerError
+from hanner.reading import read_text
+from tests.support import CASES, records
+
+GOOD = sorted(p for kind in ("plain", "names", "awkward") for p in (CASES / kind).iterdir())
+SAVED = {
+    "bom": lambda text: text.encode("utf-8-sig"),
+    "utf-16": lambda text: text.encode("utf-16"),
+    "gb18030": lambda text: text.encode("gb18030"),
+    "crlf": lambda text: text.replace("\n", "\r\n").encode(),
+    "cr": lambda text: text.replace("\n", "\r").encode(),
+    "no last line end": lambda text: text.rstrip("\n").encode(),
+    "blank lines": lambda text: ("\n \n" + text.replace("\n\n", "\n \n\t\n\n") + "\n\n").encode(),
+}
+
+
+def converted(path, **options):
+    return [to_record(d.text, d.spans) for d in read_corpus(path, **options)]
+
+
+def expected(path):
+    return records((path.parent / "expected.jsonl").read_text("utf-8"))
+
+
+@pytest.mark.parametrize("path", GOOD, ids=lambda path: f"{path.parent.name}/{path.name}")
+def test_case_converts_however_it_is_saved(path, tmp_path):
+    assert converted(path) == expected(path)
+    text = read_text(path).replace("\r\n", "\n")
+    for name, save in SAVED.items():
+        (tmp_path / "copy").write_bytes(save(text))
+        assert converted(tmp_path / "copy") == expected(path), name
+
+
+@pytest.mark.parametrize(
+    ("name", "message"),
+    [
+        ("cut-short.jsonl", ", line 2: not valid JSON, or cut short"),
+        ("empty.txt", ": the file is empty"),
+        ("missing-tag.txt", ", line 2: '晓' has no tag"),
+        ("past-the-end.jsonl", ", line 2: the span 4–9 runs past the end"),
+        ("wrong-mention.jsonl", ", line 1: the span 1–4 is '晓岚来', not '林晓岚'"),
+    ],
+)
+def test_refused_case_names_file_line_and_cause(name, message):
+    with pytest.raises(HannerError) as error:
+        read_corpus(CASES / "refused" / name)
+    assert str(error.value).startswith(f"{CASES / 'refused' / name}{message}")
+
+
+def test_format_and_encoding_overrule(tmp_path):
+    path = tmp_path / "big5.txt"
+    path.write_text("臺 B-LOC\n南 I-LOC\n", "big5")
+    assert read_corpus(path, encoding="big5")[0].text == "臺南"
+    with pytest.raises(HannerError, match="line 1: '臺' is not word/tag"):
+        read_corpus(path, encoding="big5", format="word-tag")
+    with pytest.raises(HannerError, match=r"line 1: not valid utf-8.*--encoding"):
+        read_corpus(path, encoding="utf-8")
+    with pytest.raises(HannerError, match="did you mean 'columns'"):
+        read_corpus(path, format="column")

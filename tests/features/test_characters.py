@@ -1,0 +1,80 @@
+import random
+
+import numpy as np
+import pytest
+from fontTools import subset
+from fontTools.ttLib import TTFont
+from pypinyin import Style, lazy_pinyin
+from pypinyin.constants import PHRASES_DICT
+
+from hanner.features.characters import CODE_POINTS
+from hanner.features.glyphs import Font, build_glyphs, load_glyphs
+from hanner.features.segmentation import segment
+from hanner.features.variants import build_folding
+from hanner.settings import resolve
+from tests.support import TEXTS
+
+
+@pytest.mark.parametrize(
+    ("text", "folded"),
+    [
+        ("ＡＢＣabcABC", "abcabcabc"),
+        ("２０１９年7月", "0000年0月"),
+        ("⼀⻄⻢", "一西马"),
+        ("臺灣銀行裡", "台湾银行里"),
+        ("著名什么", "著名什么"),
+        ("İßﬁ㈱…\u3000", "İßﬁ㈱… "),
+    ],
+)
+def test_folding(text, folded):
+    assert build_folding().texts([text]) == [folded]
+
+
+def test_folding_twice_changes_nothing():
+    once = build_folding()(np.arange(CODE_POINTS))
+    assert np.array_equal(build_folding()(once), once)
+
+
+def readings(resources, text):
+    return resources.pinyin.spell(resources.featuriser(resolve())([text])["readings"][0])
+
+
+def test_pinyin_depends_on_context_in_either_script(resources):
+    assert readings(resources, "银行a行走") == ["yin2", "hang2", "", "xing2", "zou3"]
+    assert readings(resources, "銀行") == ["yin2", "hang2"]
+
+
+def test_one_reading_a_character(resources):
+    for text in filter(None, TEXTS):
+        assert len(readings(resources, text)) == len(text)
+
+
+def test_pinyin_agrees_with_pypinyin(resources):
+    chosen = random.Random(0).sample(sorted(PHRASES_DICT), 1500)
+    phrases = [
+        p for p, folded in zip(chosen, build_folding().texts(chosen), strict=True) if p == folded
+    ]
+    for pair in zip(phrases[::2], phrases[1::2], strict=False):
+        text = "，".join(pair)
+        theirs = lazy_pinyin(text, Style.TONE3, lambda run: [""], neutral_tone_with_five=True)
+        assert readings(resources, text) == theirs, text
+
+
+def test_segmentation():
+    assert segment("我在北京大学") == [3, 3, 0, 1, 1, 2]
+
+
+def test_glyphs_use_a_variant_or_a_blank_and_never_the_missing_box(small_font, tmp_path):
+    partial = tmp_path / "partial.otf"
+    subset.main([str(small_font), "--text=国臺 ", "--notdef-outline", f"--output-file={partial}"])
+    with TTFont(partial) as font:  # a character mapped to an empty glyph, as in the LiShu font
+        for table in font["cmap"].tables:
+            if table.isUnicode() and table.format != 14:
+                table.cmap[ord("台")] = table.cmap[ord(" ")]
+        font.save(partial)
+    coverage = build_glyphs({"song": small_font, "partial": partial}, tmp_path, tmp_path / "s.png")
+    glyphs = load_glyphs(tmp_path / "glyphs.png")
+    assert glyphs.shape[1:] == (2, 24, 24)
+    assert coverage["partial"]["inked"] == 2 < coverage["song"]["inked"]
+    assert any(np.array_equal(g, Font(partial).draw(("臺",))) and g.any() for g in glyphs[:, 1])
+    assert not glyphs[0].any()

@@ -1,0 +1,79 @@
+"""The loss and the decoder against every path, and against pytorch-crf."""
+
+import re
+from collections import Counter
+from itertools import product
+
+import numpy as np
+import pytest
+import torch
+from torch.testing import assert_close
+
+from hanner.model.crf import CRF
+from hanner.tagging.decoding import Decoder, tag_ids
+
+LETTERS = "OBIESbies"
+ENTITY = re.compile("BI*E|S|bi*e|s")
+
+
+def random_crf(seed, labels=2):
+    torch.manual_seed(seed)
+    crf = CRF(labels)
+    for parameter in crf.parameters():
+        parameter.data += torch.randn_like(parameter)
+    return crf
+
+
+def spans(path):
+    matches = ENTITY.finditer("".join(LETTERS[tag] for tag in path))
+    return [(m.start(), m.end(), int(m[0].islower())) for m in matches]
+
+
+def path_probabilities(crf, emissions):
+    start, moves, end = crf.to_arrays().values()
+    weights = {}
+    for path in product(range(9), repeat=len(emissions)):
+        if not ENTITY.sub("", "".join(LETTERS[tag] for tag in path)).strip("O"):
+            score = start[path[0]] + moves[path[:-1], path[1:]].sum() + end[path[-1]]
+            weights[path] = np.exp(float(score + emissions[range(len(path)), path].sum()))
+    total = sum(weights.values())
+    return {path: weight / total for path, weight in weights.items()}
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_against_enumeration(seed):
+    crf, lengths = random_crf(seed), np.array([4, 1, 3, 2])
+    emissions = torch.randn(4, 4, 9) * (0.5, 2, 6)[seed % 3]
+    found = Decoder(**crf.to_arrays())(emissions.numpy(), lengths)
+    tags, likelihood = torch.zeros(4, 4, dtype=torch.int64), 0
+    for row, length in enumerate(lengths):
+        paths = path_probabilities(crf, emissions[row, :length].numpy())
+        best, marginals = max(paths, key=paths.get), Counter()
+        for path, probability in paths.items():
+            marginals.update(dict.fromkeys(spans(path), probability))
+        *columns, scores = (column[found.rows == row] for column in found[1:])
+        assert list(zip(*columns, strict=True)) == spans(best)
+        assert list(scores) == pytest.approx([marginals[span] for span in spans(best)], abs=1e-4)
+        tags[row, :length] = torch.from_numpy(tag_ids(length, spans(best)))
+        likelihood += np.log(paths[best])
+    loss = crf.loss(emissions, tags, torch.from_numpy(lengths))
+    assert loss.item() == pytest.approx(-likelihood, abs=1e-3)
+
+
+@pytest.mark.parametrize("scale", [1, 20])
+def test_against_pytorch_crf_on_long_sentences(scale):
+    crf, lengths = random_crf(0, labels=8), torch.tensor([200, 1, 57])
+    emissions = (torch.randn(3, 200, 33) * scale).requires_grad_()
+    mask = torch.arange(200) < lengths[:, None]
+    tags = torch.from_numpy(np.stack([tag_ids(200, [(0, 1, 3), (5, 9, 7)])] * 3)) * mask
+    ours, theirs = crf.loss(emissions, tags, lengths), -crf(emissions, tags, mask, "sum")
+    assert_close(ours, theirs, rtol=1e-5, atol=1e-2)
+    inputs = [emissions, *crf.parameters()]
+    assert_close(
+        *(torch.autograd.grad(loss, inputs) for loss in (ours, theirs)), atol=2e-2, rtol=1e-2
+    )
+
+    found = Decoder(**crf.to_arrays())(emissions.detach().numpy(), lengths.numpy())
+    for row, path in enumerate(crf.decode(emissions, mask)):
+        entities = zip(*(column[found.rows == row] for column in found[1:4]), strict=True)
+        assert tag_ids(len(path), entities).tolist() == path
