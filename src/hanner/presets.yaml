@@ -4,29 +4,28 @@ defaults:
   embeddings: CLGP
   width: 64
   pooling: mean
-  learned_words: false
+  learned_words: true
   glyph_channels: 16
   segmentation: false
   fusion: CG+LP
-  heads: 2
+  heads: 1
   scaled_attention: true
   residual: true
-  fused_width: 128
+  fused_width: 96
   bert: ""
   bert_frozen: false
   bert_frozen_layers: 0
   local: none
   window: 5
   encoder: lstm
-  hidden: 128
+  hidden: 96
   layers: 1
   global_attention: 0
   dropout: 0.3
   character_dropout: 0.0
   word_dropout: 0.0
-  adversarial: 0.0
   optimiser: adamw
-  lr: 0.003
+  lr: 0.004
   bert_lr: 0.00003
   weight_decay: 0.01
   warmup: 0.05
@@ -38,11 +37,17 @@ defaults:
   precision: auto
 
 datasets:
-  pku98: {epochs: 2}
-  weibo: {epochs: 15}
+  pku98: {epochs: 3}
+  msra: {epochs: 5}
+  ontonotes4: {epochs: 8}
+  cluener: {epochs: 8}
+  resume: {epochs: 8}
+  weibo: {epochs: 12}
 
 models:
-  clgp: {}
+  clgp:
+    datasets:
+      resume: {character_dropout: 0.05, word_dropout: 0.1}
 
   clgp-paper:
     width: 48  # SoftLexicon's 50, less what eight heads cannot divide
@@ -66,6 +71,7 @@ models:
     fused_width: 0
     hidden: 300
     dropout: 0.5
+    lr: 0.003
     datasets:
       resume: {hidden: 200}
       weibo: {hidden: 200}

@@ -48,7 +48,6 @@ class Settings(Checked):
     dropout: Share
     character_dropout: Share
     word_dropout: Share
-    adversarial: NonNegative
     optimiser: Literal["adamw", "adadelta"]
     lr: Positive
     bert_lr: Positive

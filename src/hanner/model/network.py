@@ -55,24 +55,15 @@ class Network(nn.Module):
         self.output = nn.Linear(width, 4 * len(labels) + 1)
         self.crf = CRF(len(labels))
 
-    def embed(self, batch: Batch) -> dict[str, Tensor]:
-        """The streams by their letters, and the pretrained encoder's as `bert`."""
-        return self.embedders(batch) | ({"bert": self.bert(batch)} if self.bert else {})
-
-    def score(self, streams: dict[str, Tensor], batch: Batch) -> Tensor:
+    def forward(self, batch: Batch) -> Tensor:
+        """Emissions (batch, longest, tags)."""
         mask = mask_of(batch)
-        parts = []
-        if self.fusion:
-            parts.append(self.fusion({name: streams[name] for name in self.embedders.widths}, mask))
+        parts = [self.fusion(self.embedders(batch), mask)] if self.fusion else []
         if self.bert:
-            parts.append(streams["bert"])
+            parts.append(self.bert(batch))
         if self.settings.segmentation:
             parts.append(F.embedding(batch["segments"], torch.eye(4, device=mask.device)))
         vectors = torch.cat(parts, dim=-1) if len(parts) > 1 else parts[0]
         for index, layer in enumerate(self.layers):
             vectors = layer(self.dropout(vectors) if index == 0 else vectors, mask)
         return self.output(self.dropout(vectors))
-
-    def forward(self, batch: Batch) -> Tensor:
-        """Emissions (batch, longest, tags)."""
-        return self.score(self.embed(batch), batch)

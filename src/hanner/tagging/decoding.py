@@ -111,10 +111,16 @@ class Decoder:
         candidates = np.empty((size, batch, size), np.float32)
         for previous, current in zip(best.transpose(0, 2, 1)[..., None], best[1:], strict=False):
             current += np.maximum.reduce(np.add(previous, moves, out=candidates))
-        tags = np.zeros((steps, batch), np.int64)
-        for step in range(steps - 2, -1, -1):
-            (best[step] + self._moves_into.take(tags[step + 1], 0)).argmax(1, out=tags[step])
-        return tags
+        if batch > 1:
+            tags = np.zeros((steps, batch), np.int64)
+            for step in range(steps - 2, -1, -1):
+                (best[step] + self._moves_into.take(tags[step + 1], 0)).argmax(1, out=tags[step])
+            return tags
+        # For one text, working out every back pointer costs less than a call at each step.
+        path = [0]
+        for pointers in (best[-2::-1] + self._moves_into).argmax(axis=2):
+            path.append(pointers[path[-1]])
+        return np.array(path[::-1])[:, None]
 
     def _forward_backward(self, scores: np.ndarray) -> _Posterior:
         steps, batch, size = scores.shape

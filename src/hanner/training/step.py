@@ -9,7 +9,7 @@ from torch import Tensor, nn
 from torch.nn.parallel import DistributedDataParallel
 
 from hanner.features.characters import Ints
-from hanner.model.inputs import Batch, mask_of, to_batch
+from hanner.model.inputs import Batch, to_batch
 from hanner.model.network import Network
 from hanner.training.devices import Worker
 from hanner.training.examples import Examples
@@ -23,29 +23,10 @@ class Objective(nn.Module):
         super().__init__()
         self.network, self.autocast = network, autocast
 
-    def _mixed(self, batch: Batch) -> torch.autocast:
-        return torch.autocast(batch["tags"].device.type, self.autocast, self.autocast is not None)
-
-    def _loss(self, streams: dict[str, Tensor], batch: Batch) -> Tensor:
-        with self._mixed(batch):
-            emissions = self.network.score(streams, batch)
-        return self.network.crf.loss(emissions, batch["tags"], batch["lengths"])
-
     def forward(self, batch: Batch) -> Tensor:
-        with self._mixed(batch):
-            streams = self.network.embed(batch)
-        loss = self._loss(streams, batch)
-        if size := self.network.settings.adversarial:
-            # Push each sentence's vectors the way that hurts most (Miyato et al., 2017).
-            moving = {name: stream for name, stream in streams.items() if stream.requires_grad}
-            slopes = torch.autograd.grad(loss, list(moving.values()), retain_graph=True)
-            mask = mask_of(batch)[..., None]
-            for (name, stream), slope in zip(moving.items(), slopes, strict=True):
-                extent = (stream.detach() * mask).norm(dim=(1, 2), keepdim=True)
-                direction = slope / (slope.norm(dim=(1, 2), keepdim=True) + 1e-12)
-                streams[name] = stream + size * extent * direction
-            loss = (loss + self._loss(streams, batch)) / 2
-        return loss * batch["weight"]
+        with torch.autocast(batch["tags"].device.type, self.autocast, self.autocast is not None):
+            emissions = self.network(batch)
+        return self.network.crf.loss(emissions, batch["tags"], batch["lengths"]) * batch["weight"]
 
 
 def _optimiser(network: Network) -> torch.optim.Optimizer:

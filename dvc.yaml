@@ -1,0 +1,143 @@
+stages:
+  download:
+    cmd: python -m pipeline download
+    params: [dataset, resources]
+    deps: [pipeline/download.py, src/hanner/sources]
+    outs: [data/raw/corpus, data/raw/fonts, data/raw/words]
+
+  convert:
+    cmd: python -m pipeline convert
+    params: [dataset, custom, ontonotes4]
+    deps:
+      - data/raw/corpus
+      - ${custom.train}
+      - ${custom.dev}
+      - ${custom.test}
+      - ${ontonotes4}
+      - pipeline/convert.py
+      - src/hanner/corpus
+      - src/hanner/output/formats.py
+      - src/hanner/reading.py
+    outs: [data/corpus]
+    metrics:
+      - metrics/corpus.json: {cache: false}
+
+  lexicon:
+    cmd: python -m pipeline lexicon
+    params: [lexicon]
+    deps:
+      - data/raw/words
+      - ${lexicon.words}
+      - ${lexicon.word_vectors}
+      - ${lexicon.character_vectors}
+      - pipeline/lexicon.py
+      - src/hanner/features/build_lexicon.py
+      - src/hanner/features/characters.py
+      - src/hanner/features/lexicon.py
+      - src/hanner/features/trie.py
+      - src/hanner/features/variants.py
+      - src/hanner/features/vectors.py
+      - src/hanner/reading.py
+    outs: [data/lexicon]
+    metrics:
+      - metrics/lexicon.json: {cache: false}
+
+  glyphs:
+    cmd: python -m pipeline glyphs
+    params: [resources]
+    deps:
+      - data/raw/fonts
+      - pipeline/glyphs.py
+      - src/hanner/features/characters.py
+      - src/hanner/features/glyphs.py
+      - src/hanner/features/variants.py
+    outs:
+      - data/glyphs
+      - metrics/glyphs.png: {cache: false}
+    metrics:
+      - metrics/glyphs.json: {cache: false}
+
+  pinyin:
+    cmd: python -m pipeline pinyin
+    deps:
+      - data/corpus/train.jsonl
+      - pipeline/pinyin.py
+      - src/hanner/features/characters.py
+      - src/hanner/features/pinyin.py
+      - src/hanner/features/trie.py
+      - src/hanner/features/variants.py
+    outs: [data/pinyin]
+    metrics:
+      - metrics/pinyin.json: {cache: false}
+
+  train:
+    cmd: python -m pipeline train
+    params:
+      - dataset
+      - model
+      - seed
+      - device
+      - train
+      - distributed
+      - src/hanner/presets.yaml: [defaults, datasets, "models.${model}"]
+    deps:
+      - data/corpus/train.jsonl
+      - data/corpus/dev.jsonl
+      - data/lexicon
+      - data/glyphs
+      - data/pinyin
+      - pipeline/train.py
+      - src/hanner/corpus/pieces.py
+      - src/hanner/evaluation/scores.py
+      - src/hanner/features
+      - src/hanner/model
+      - src/hanner/settings.py
+      - src/hanner/tagging
+      - src/hanner/training
+    outs:
+      - data/trained
+      - metrics/curves.csv: {cache: false}
+    metrics:
+      - metrics/train.json: {cache: false}
+
+  export:
+    cmd: python -m pipeline export
+    deps: [data/trained, pipeline/export.py, src/hanner/model, src/hanner/training/export.py]
+    outs: [data/model]
+
+  evaluate:
+    cmd: python -m pipeline evaluate
+    deps:
+      - data/corpus
+      - data/model
+      - pipeline/evaluate.py
+      - src/hanner/evaluation/mistakes.py
+      - src/hanner/evaluation/scores.py
+      - src/hanner/tagging
+    outs:
+      - metrics/confusion.csv: {cache: false}
+    metrics:
+      - metrics/eval.json: {cache: false}
+
+  benchmark:
+    cmd: python -m pipeline benchmark
+    params: [benchmark]
+    deps:
+      - data/corpus/test.jsonl
+      - data/model
+      - pipeline/benchmark.py
+      - src/hanner/evaluation/benchmark.py
+      - src/hanner/evaluation/peers.py
+      - src/hanner/features
+      - src/hanner/tagging
+    outs:
+      - metrics/speed.png: {cache: false}
+    metrics:
+      - metrics/speed.json: {cache: false}
+
+plots:
+  - loss: {x: epoch, y: {metrics/curves.csv: loss}}
+  - dev_f1: {x: epoch, y: {metrics/curves.csv: dev_f1}}
+  - metrics/confusion.csv: {template: confusion, x: predicted, y: gold, title: Test entities}
+  - metrics/glyphs.png
+  - metrics/speed.png

@@ -1,0 +1,30 @@
+# The runs behind docs/results.md, in the order that `python -m pipeline grid` takes them.
+resources: full
+runs:
+  - {systems: [clgp], datasets: [resume, weibo], seeds: [1, 2, 3]}
+  - {systems: [clgp], datasets: [msra, cluener]}
+  - {systems: [can], datasets: [resume, weibo], seeds: [1, 2, 3]}
+  - {systems: [softlexicon, bigru-crf, cnn-bigru-crf], datasets: [resume, weibo]}
+  - systems: [clgp]
+    datasets: [resume, weibo]
+    overrides:
+      - train.fusion=concat
+      - train.fusion=self
+      - train.fusion=CL+GP
+      - train.fusion=CP+GL
+      - train.embeddings=LGP
+      - train.embeddings=CGP
+      - train.embeddings=CLP
+      - train.embeddings=CLG
+      - train.embeddings=GP
+      - train.embeddings=LP
+      - train.embeddings=LG
+      - train.embeddings=CG
+      - train.embeddings=CL
+      - train.embeddings=CP
+      - train.encoder=cnn train.layers=3
+      - train.encoder=transformer train.layers=2 train.heads=4 train.lr=0.002
+  - {systems: [clgp-bert, bert], datasets: [resume, weibo]}
+  - {systems: [clgp-bert], datasets: [resume, weibo], overrides: [train.fusion=concat]}
+  - {systems: [can], datasets: [msra]}
+  - {systems: [clgp-paper], datasets: [resume]}

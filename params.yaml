@@ -1,0 +1,71 @@
+# docs/parameters.md explains every entry. Vary one with `dvc exp run -S train.lr=0.002`.
+dataset: pku98  # pku98, resume, weibo, msra, cluener, ontonotes4, custom
+resources: bundled  # bundled, full
+model: clgp  # a preset of src/hanner/presets.yaml
+seed: 1
+device: auto
+
+# null keeps the preset's value.
+train:
+  embeddings: null
+  width: null
+  pooling: null
+  learned_words: null
+  glyph_channels: null
+  segmentation: null
+  fusion: null
+  heads: null
+  scaled_attention: null
+  residual: null
+  fused_width: null
+  bert: null
+  bert_frozen: null
+  bert_frozen_layers: null
+  local: null
+  window: null
+  encoder: null
+  hidden: null
+  layers: null
+  global_attention: null
+  dropout: null
+  character_dropout: null
+  word_dropout: null
+  optimiser: null
+  lr: null
+  bert_lr: null
+  weight_decay: null
+  warmup: null
+  clip: null
+  averaging: null
+  epochs: null
+  batch_characters: null
+  min_batches: null
+  precision: null
+
+distributed:
+  processes: 1
+  nodes: 1
+  rendezvous: null
+
+# DVC tracks these files, so one that is not given points at an empty stand-in.
+custom:
+  train: pipeline/unset/train
+  dev: pipeline/unset/dev
+  test: pipeline/unset/test
+  format: null
+  encoding: null
+
+ontonotes4: pipeline/unset/ontonotes4
+
+lexicon:
+  words: pipeline/unset/words
+  word_vectors: pipeline/unset/word_vectors
+  character_vectors: pipeline/unset/character_vectors
+  width: 200
+  max_rows: 20000
+
+benchmark:
+  characters: 8000
+  repeats: 3
+  seconds: 0.5
+  peers: [eager, jieba, spacy, bert]

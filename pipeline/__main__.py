@@ -1,0 +1,20 @@
+from hanner.cli.running import new_app, run
+from pipeline.benchmark import benchmark
+from pipeline.convert import convert
+from pipeline.download import download
+from pipeline.evaluate import evaluate
+from pipeline.export import export
+from pipeline.glyphs import glyphs
+from pipeline.grid import grid, table
+from pipeline.lexicon import lexicon
+from pipeline.measure import footprint, load_test, train_speed
+from pipeline.pinyin import pinyin
+from pipeline.train import train
+
+app = new_app("Run one stage of the pipeline from the repository's root, with params.yaml.")
+STAGES = (download, convert, lexicon, glyphs, pinyin, train, export, evaluate, benchmark)
+for command in (*STAGES, grid, table, footprint, load_test, train_speed):
+    app.command()(command)
+
+if __name__ == "__main__":
+    run(app, "python -m pipeline")

@@ -1,0 +1,33 @@
+from hanner.corpus.datasets import read_files, read_ontonotes, read_public
+from hanner.corpus.splits import Splits, report_shared, statistics
+from hanner.errors import HannerError
+from hanner.output.formats import WRITERS
+from hanner.writing import text_file, write_json
+from pipeline import params, paths
+
+
+def _read(given: params.Params) -> Splits:
+    if given.dataset == "ontonotes4":
+        return read_ontonotes(given.ontonotes4)
+    if given.dataset != "custom":
+        return read_public(given.dataset, paths.RAW_CORPUS)
+    custom = given.custom
+    if custom.train is None:
+        raise HannerError("dataset=custom needs a labelled file; set the parameter custom.train")
+    return read_files(
+        custom.train, custom.dev, custom.test, format=custom.format, encoding=custom.encoding
+    )
+
+
+def convert() -> None:
+    """Write train, dev and test as BIOES and as JSON lines, and count what they hold."""
+    splits = _read(params.load())
+    counts = {}
+    for name, documents in splits._asdict().items():
+        for format in ("jsonl", "bioes"):
+            with text_file(paths.split(name).with_suffix(f".{format}")) as stream:
+                stream.writelines(WRITERS[format]((d.text, d.spans) for d in documents))
+        counts[name] = statistics(documents)
+        if name != "train":
+            counts[name]["shared_with_train"] = report_shared(splits.train, documents, name)
+    write_json(paths.METRICS / "corpus.json", counts)

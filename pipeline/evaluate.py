@@ -1,0 +1,26 @@
+import csv
+
+from hanner.corpus.read import read_corpus
+from hanner.evaluation.mistakes import confusions
+from hanner.output.formats import as_cell
+from hanner.tagging.tagger import Tagger
+from hanner.writing import text_file, write_json
+from pipeline import paths
+
+
+def evaluate() -> None:
+    """Score the exported model on dev and test, with strict seqeval."""
+    from hanner.evaluation.scores import named_and_nominal, predict, score, unseen_recall
+
+    tagger = Tagger(paths.MODEL)
+    train = read_corpus(paths.split("train"))
+    scores = {}
+    for name in ("dev", "test"):
+        gold = read_corpus(paths.split(name))
+        predicted = predict(tagger, gold)
+        scores[name] = score(gold, predicted) | named_and_nominal(gold, predicted)
+        scores[name]["unseen"] = unseen_recall(train, gold, predicted)
+    write_json(paths.METRICS / "eval.json", scores)
+    with text_file(paths.METRICS / "confusion.csv") as stream:
+        rows = [("gold", "predicted"), *confusions(gold, predicted)]
+        csv.writer(stream, lineterminator="\n").writerows(map(as_cell, row) for row in rows)

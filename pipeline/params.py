@@ -1,0 +1,80 @@
+"""`params.yaml`, checked."""
+
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+import yaml
+from pydantic import AfterValidator, Field
+
+from hanner.corpus.datasets import DATASETS
+from hanner.errors import HannerError, unknown
+from hanner.settings import Checked, NonNegative, Settings, Size, resolve, validate
+
+
+def _given(path: Path | None) -> Path | None:
+    """DVC needs every dependency to exist, so an optional file defaults to an empty stand-in."""
+    return None if path is None or path.parent == Path("pipeline/unset") else path
+
+
+OptionalPath = Annotated[Path | None, AfterValidator(_given)]
+
+
+class Custom(Checked):
+    train: OptionalPath
+    dev: OptionalPath
+    test: OptionalPath
+    format: str | None
+    encoding: str | None
+
+
+class Lexicon(Checked):
+    words: OptionalPath
+    word_vectors: OptionalPath
+    character_vectors: OptionalPath
+    width: Size
+    max_rows: Size
+
+
+class Distributed(Checked):
+    processes: Size
+    nodes: Size
+    rendezvous: str | None
+
+
+class Benchmark(Checked):
+    characters: Size
+    repeats: Size
+    seconds: NonNegative
+    peers: list[Literal["eager", "jieba", "spacy", "bert"]]
+
+
+class Params(Checked):
+    dataset: str
+    resources: Literal["bundled", "full"]
+    model: str
+    seed: Annotated[int, Field(ge=0, lt=2**32)]
+    device: str
+    train: dict[str, Any]
+    distributed: Distributed
+    custom: Custom
+    ontonotes4: OptionalPath
+    lexicon: Lexicon
+    benchmark: Benchmark
+
+    def settings(self) -> Settings:
+        return resolve(self.model, self.dataset, self.train)
+
+
+def read_yaml(path: Path) -> Any:
+    try:
+        return yaml.safe_load(path.read_bytes())
+    except yaml.YAMLError as error:
+        raise HannerError(f"{path} is not valid YAML: {' '.join(str(error).split())}") from None
+
+
+def load() -> Params:
+    params = validate(Params, read_yaml(Path("params.yaml")))
+    if params.dataset not in DATASETS:
+        raise unknown("dataset", params.dataset, DATASETS)
+    params.settings()  # so that a slip stops the first stage, not the sixth
+    return params

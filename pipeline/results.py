@@ -1,0 +1,100 @@
+"""`metrics/results.csv`, and the tables that are made from it."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from hanner.errors import HannerError
+from hanner.writing import text_file
+from pipeline import paths
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+RESULTS = paths.METRICS / "results.csv"
+PUBLISHED = Path("docs/published.csv")
+PAGE = Path("docs/results.md")
+_OPENING, _CLOSING = "<!-- python -m pipeline table -->\n", "<!-- end of table -->\n"
+_FIGURES = "dev_f1,test_precision,test_recall,test_f1,train_seconds,hardware,commit"
+
+
+class Run(NamedTuple):
+    system: str
+    dataset: str
+    resources: str
+    seed: int
+    overrides: str
+
+    def __str__(self) -> str:
+        return f"{self.system} {self.overrides}".strip() + f" on {self.dataset}, seed {self.seed}"
+
+    def arguments(self) -> list[str]:
+        chosen = [f"model={self.system}", f"dataset={self.dataset}", f"resources={self.resources}"]
+        items = [*chosen, f"seed={self.seed}", *self.overrides.split()]
+        return [word for item in items for word in ("-S", item)]
+
+
+def _read() -> "pd.DataFrame":
+    import pandas as pd
+
+    if not RESULTS.exists():
+        return pd.DataFrame(columns=[*Run._fields, *_FIGURES.split(",")])
+    return pd.read_csv(RESULTS, dtype={"commit": str, "overrides": str}, keep_default_na=False)
+
+
+def finished() -> set[Run]:
+    return {Run(*row) for row in _read()[list(Run._fields)].itertuples(index=False)}
+
+
+def add(row: dict[str, Any]) -> None:
+    """Add a run, in place of an earlier row for the same run."""
+    import pandas as pd
+
+    rows = pd.DataFrame([*_read().to_dict("records"), row])
+    rows = rows.drop_duplicates(list(Run._fields), keep="last")
+    with text_file(RESULTS) as stream:
+        order = ["system", "overrides", "dataset", "seed"]
+        rows.sort_values(order).to_csv(stream, index=False, lineterminator="\n")
+
+
+def _mean(scores: "pd.Series[float]") -> str:
+    spread = f" ± {100 * scores.std():.2f}" if len(scores) > 1 else ""
+    return f"{100 * scores.mean():.2f}{spread}"
+
+
+def _tables(declared: list[Run]) -> str:
+    import pandas as pd
+
+    key = ["dataset", "system", "overrides", "resources"]
+    groups = dict(list(_read().groupby(key)))
+    published = pd.read_csv(PUBLISHED, keep_default_na=False).set_index(key[:3])["test_f1"]
+    runs = [*declared, *sorted(finished())]
+    lines = []
+    for dataset in dict.fromkeys(run.dataset for run in runs):
+        lines += [f"### {dataset}", ""]
+        lines += ["| System | Seeds | Dev F1 | Test F1 | Published | Command |", "|---" * 6 + "|"]
+        for run in dict.fromkeys(r._replace(seed=0) for r in runs if r.dataset == dataset):
+            rows = groups.get((dataset, run.system, run.overrides, run.resources))
+            seeds, dev, test = [1], "", "not run"
+            if rows is not None:
+                seeds, dev, test = list(rows["seed"]), _mean(rows["dev_f1"]), _mean(rows["test_f1"])
+            theirs = published.get((dataset, run.system, run.overrides))
+            cells = [
+                f"`{run.system}` {run.overrides.replace('train.', '')}".strip(),
+                ", ".join(map(str, seeds)) if dev else "",
+                dev,
+                test,
+                f"{theirs:.2f}" if theirs else "",
+                f"`dvc exp run {' '.join(run._replace(seed=seeds[0]).arguments())}`",
+            ]
+            lines.append(f"| {' | '.join(cells)} |")
+        lines.append("")
+    return "\n".join(lines) + "\n"
+
+
+def write_tables(declared: list[Run]) -> None:
+    before, _, rest = PAGE.read_text("utf-8").partition(_OPENING)
+    _, found, after = rest.partition(_CLOSING)
+    if not found:
+        raise HannerError(f"{PAGE} has lost the lines {_OPENING.strip()} and {_CLOSING.strip()}")
+    with text_file(PAGE) as stream:
+        stream.write(f"{before}{_OPENING}\n{_tables(declared)}{_CLOSING}{after}")

@@ -1,0 +1,118 @@
+import json
+import sys
+
+import pytest
+from PIL import Image
+
+from hanner.corpus.document import Document, Span
+from tests.support import (
+    CASES,
+    ROOT,
+    SENTENCE,
+    SENTENCE_SPANS,
+    corpus,
+    hanner,
+    records,
+    refusal,
+    run,
+    spans_of,
+    write_corpus,
+)
+
+PLAIN = CASES / "plain/bio.txt"
+
+
+def test_convert():
+    done = hanner("convert", CASES / "plain/bio-gbk.txt")
+    assert records(done.stdout) == records((CASES / "plain/expected.jsonl").read_text("utf-8"))
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ("convert absent.txt", "absent.txt: No such file"),
+        ("convert {plain} --to xml", "unknown output format 'xml'"),
+        ("convert {plain} --encoding nope", "unknown encoding 'nope'"),
+        ("tag absent --text 王", "absent is not a model"),
+        ("tag {model} --txt 王", "No such option"),
+        ("tag {model} --text 王 --min-score 2", "between 0 and 1"),
+        ("evaluate {model} .", "brat"),
+        ("train {plain} --dev {other} --out m --model clpg", "did you mean 'clgp'"),
+        ("train {plain} --dev {other} --out m --set lrr=1", "did you mean 'lr'"),
+        ("train {plain} --dev {other} --out m --init {model} --device tpu", "unknown device"),
+    ],
+)
+def test_mistakes_get_one_line(model, tmp_path, arguments, cause):
+    names = {"model": model, "plain": PLAIN, "other": CASES / "names/word-pos.txt"}
+    words = [word.format(**names) for word in arguments.split()]
+    assert cause in refusal(hanner(*words, check=False, cwd=tmp_path))
+    assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize(
+    ("package", "arguments", "extra"),
+    [
+        ("torch", ["train", PLAIN, "--dev", CASES / "names/word-pos.txt", "--out", "m"], "train"),
+        ("seqeval", ["evaluate", "m", PLAIN], "evaluate"),
+        ("fastapi", ["serve", "m"], "serve"),
+        ("ray", ["tag-batch", "m", "in.jsonl", "--out", "out.jsonl"], "ray"),
+    ],
+)
+def test_a_missing_extra_is_named(package, arguments, extra, tmp_path):
+    script = f"import sys; sys.modules['{package}'] = None; import hanner.cli.main as m; m.main()"
+    done = run(sys.executable, "-c", script, *arguments, check=False, cwd=tmp_path)
+    assert f"'{extra}' extra" in refusal(done)
+
+
+def test_evaluate_and_its_report(model, page, tmp_path):
+    hostile = "<script>alert(1)</script>"
+    gold = [
+        Document(SENTENCE, tuple(SENTENCE_SPANS)),
+        Document(SENTENCE, (Span(0, 2, hostile), Span(3, 7, "LOC"))),
+    ]
+    path, report = write_corpus(tmp_path / "gold.jsonl", gold), tmp_path / "report.html"
+    scores = json.loads(hanner("evaluate", model, path, "--json", "--report", report).stdout)
+    assert (scores["f1"], scores["support"], scores["labels"]["PER"]["precision"]) == (0.5, 4, 0.5)
+    assert "50.00" in hanner("evaluate", model, path).stdout.splitlines()[-1]
+    page.goto(report.as_uri())
+    headings = ["Missed (0)", "Spurious (0)", "Wrong boundary (1)", "Wrong label (1)"]
+    assert page.locator("h2").all_text_contents() == headings
+    assert page.locator("mark").all_text_contents() == ["北京工作", "北京", "王芳", "王芳"]
+    assert hostile in page.locator("th").all_text_contents()
+
+
+def test_explain(model, tmp_path):
+    done = hanner("explain", model, "--text", "王芳在北京工作$x$", "--out", tmp_path / "maps.png")
+    assert done.stdout.splitlines()[4].split() == ["北", "B-LOC", "bei3", "北京", "北"]
+    with Image.open(tmp_path / "maps.png") as image:
+        assert min(image.size) > 500
+
+
+def test_a_wheel_trains_on_a_doccano_export_and_tags(tmp_path):
+    run(sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path, cwd=ROOT)
+    (wheel,) = tmp_path.glob("*.whl")
+    run(
+        sys.executable,
+        "-m",
+        "pip",
+        "install",
+        "--no-deps",
+        "--no-index",
+        "-t",
+        "site",
+        wheel,
+        cwd=tmp_path,
+    )
+    lines = (json.dumps({"text": d.text, "label": d.spans}) + "\n" for d in corpus(150))
+    (tmp_path / "all.jsonl").write_text("".join(lines))
+
+    def installed(*arguments):
+        script = (
+            "import sys; sys.path.insert(0, 'site'); import hanner.cli.main as m;"
+            "assert 'site' in m.__file__; m.main()"
+        )
+        return run(sys.executable, "-c", script, *arguments, cwd=tmp_path)
+
+    installed("train", "all.jsonl", "--out", "model", "--epochs", 4)
+    (record,) = records(installed("tag", "model", "--text", SENTENCE).stdout)
+    assert spans_of(record["entities"]) == SENTENCE_SPANS

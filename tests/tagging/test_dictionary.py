@@ -1,0 +1,84 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import hanner
+from hanner.corpus.document import Span
+from hanner.errors import HannerError
+from hanner.tagging.engine import Engine
+from tests.support import SENTENCE, any_text, spans_of
+
+
+@pytest.fixture(scope="module")
+def tag(model):
+    engine = Engine.open(model)
+
+    def tag(text, dictionary):
+        entities = hanner.Tagger(engine, dictionary=dictionary).tag(text)
+        return " ".join(f"{entity.text}/{entity.label}" for entity in entities)
+
+    return tag
+
+
+@pytest.mark.parametrize(
+    ("text", "dictionary", "expected"),
+    [
+        (SENTENCE, {}, "王芳/PER 北京/LOC"),
+        (SENTENCE, {"北京": "ORG"}, "王芳/PER 北京/ORG"),
+        (SENTENCE, {"工作": "职业"}, "王芳/PER 北京/LOC 工作/职业"),
+        (SENTENCE, {"北京": "O"}, "王芳/PER"),
+        (SENTENCE, {"王芳": None, "北京": "X", "北京工作": "Y"}, "北京工作/Y"),
+        ("王芳于2019年加入北京大学。", {"北京": "O"}, "王芳/PER 北京大学/ORG"),
+        ("王芳在臺灣工作。", {"台湾": "X"}, "王芳/PER 臺灣/X"),
+        ("王芳在广东工作。", {"廣東": "X"}, "王芳/PER 广东/X"),
+        ("王芳在北京工作。今天没有会议。", {"工作。今天": "X"}, "王芳/PER 北京/LOC 工作。今天/X"),
+    ],
+)
+def test_constraints(tag, text, dictionary, expected):
+    assert tag(text, dictionary) == expected
+
+
+def test_latin_terms_match_whole_words_in_any_case_with_their_own_digits(tag):
+    found = tag("ＩＢＭ和ibmx和x3和x4", {"IBM": "X", "X3": "X"}).split()
+    assert [entity for entity in found if entity.endswith("/X")] == ["ＩＢＭ/X", "x3/X"]
+
+
+@given(any_text, st.sampled_from(["LOC", "NEW", "O"]), st.integers(0, 400))
+def test_a_term_always_has_its_label(tag, text, label, padding):
+    text = "在" * padding + "京王" + text
+    entities = tag(text, {"京王": label}).split(" ")
+    expected = [] if label == "O" else [f"京王/{label}"] * text.count("京王")
+    assert [entity for entity in entities if entity.startswith("京王/")] == expected
+
+
+def test_terms_all_through_a_long_text(model):
+    found = hanner.load(model, dictionary={"没有会": "X"}).tag("今天没有会议，" * 10_000)
+    expected = [Span(7 * i + 2, 7 * i + 5, "X") for i in range(10_000)]
+    assert [span for span in spans_of(found) if span.label == "X"] == expected
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "北京\tLOC\nBlue Ocean\tO\n".encode(),
+        "# 地名\r\n\r\n北京  LOC \r\nBlue Ocean o\r\n".encode("gbk"),
+        '词,标签\n北京,LOC\n"Blue Ocean","O"\n,\n'.encode("utf-8-sig"),
+        "北京，LOC\nBlue Ocean;O".encode("utf-16"),
+    ],
+)
+def test_files(tmp_path, content):
+    (path := tmp_path / "terms").write_bytes(content)
+    assert hanner.Dictionary.read(path).terms == {"北京": "LOC", "Blue Ocean": "O"}
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("北京\n", "line 1: expected a term"),
+        ("北京 LOC\n北京 ORG\n", "line 2: .* both LOC and ORG"),
+    ],
+)
+def test_bad_files(tmp_path, content, message):
+    (path := tmp_path / "terms").write_text(content, "utf-8")
+    with pytest.raises(HannerError, match=message):
+        hanner.Dictionary.read(path)

@@ -1,0 +1,30 @@
+"""Save the gradients of one step, alone or under torchrun: `-m … MODEL OUT SENTENCES…`."""
+
+import sys
+from pathlib import Path
+
+import numpy as np
+import torch
+
+from hanner.training.devices import joined
+from hanner.training.examples import Examples
+from hanner.training.step import Stepper
+from hanner.training.storage import load_network
+from tests.support import corpus
+
+
+def gradients(model, worker, sentences):
+    network, resources = load_network(model)  # in evaluation mode, so that nothing is dropped
+    examples = Examples(corpus(20, seed=5), network.labels, resources.featuriser(network.settings))
+    examples.tags = [np.zeros_like(tags) for tags in examples.tags]  # wrong, for large gradients
+    network.settings = network.settings.model_copy(update={"clip": 1e9, "precision": "fp32"})
+    stepper = Stepper(network, worker, total_steps=10)
+    stepper.step(stepper.share(examples, np.arange(sentences)))
+    return [parameter.grad for parameter in stepper.parameters]
+
+
+if __name__ == "__main__":
+    model, out, *sizes = sys.argv[1:]
+    with joined("cpu") as worker:
+        results = [gradients(Path(model), worker, int(size)) for size in sizes]
+        torch.save(results, Path(out, f"{worker.rank}.pt"))
