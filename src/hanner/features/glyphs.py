@@ -74,7 +74,7 @@ def build_glyphs(
         sample = glyphs[characters.ids(np.array([ord(char) for char in _SHEET_TEXT]))]
         sheet = _as_sheet(255 - sample.transpose(1, 0, 2, 3))
         sheet.resize((sheet.width * 2, sheet.height * 2), Image.Resampling.NEAREST).save(
-            contact_sheet
+            contact_sheet, "PNG"
         )
 
     inked = glyphs.max(axis=(2, 3)) > 0
