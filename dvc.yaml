@@ -1,3 +1,4 @@
+# An uncached output must be a metric or a plot, or DVC leaves its stage out of the run cache.
 stages:
   download:
     cmd: python -m pipeline download
@@ -51,8 +52,8 @@ stages:
       - src/hanner/features/characters.py
       - src/hanner/features/glyphs.py
       - src/hanner/features/variants.py
-    outs:
-      - data/glyphs
+    outs: [data/glyphs]
+    plots:
       - metrics/glyphs.png: {cache: false}
     metrics:
       - metrics/glyphs.json: {cache: false}
@@ -94,9 +95,9 @@ stages:
       - src/hanner/settings.py
       - src/hanner/tagging
       - src/hanner/training
-    outs:
-      - data/trained
-      - metrics/curves.csv: {cache: false}
+    outs: [data/trained]
+    plots:
+      - metrics/curves.csv: {cache: false, x: epoch, y: dev_f1}
     metrics:
       - metrics/train.json: {cache: false}
 
@@ -114,8 +115,8 @@ stages:
       - src/hanner/evaluation/mistakes.py
       - src/hanner/evaluation/scores.py
       - src/hanner/tagging
-    outs:
-      - metrics/confusion.csv: {cache: false}
+    plots:
+      - metrics/confusion.csv: {cache: false, template: confusion, x: predicted, y: gold}
     metrics:
       - metrics/eval.json: {cache: false}
 
@@ -130,14 +131,10 @@ stages:
       - src/hanner/evaluation/peers.py
       - src/hanner/features
       - src/hanner/tagging
-    outs:
+    plots:
       - metrics/speed.png: {cache: false}
     metrics:
       - metrics/speed.json: {cache: false}
 
 plots:
   - loss: {x: epoch, y: {metrics/curves.csv: loss}}
-  - dev_f1: {x: epoch, y: {metrics/curves.csv: dev_f1}}
-  - metrics/confusion.csv: {template: confusion, x: predicted, y: gold, title: Test entities}
-  - metrics/glyphs.png
-  - metrics/speed.png

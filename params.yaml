@@ -47,7 +47,7 @@ distributed:
   nodes: 1
   rendezvous: null
 
-# DVC tracks these files, so one that is not given points at an empty stand-in.
+# DVC tracks these files, so one that is not given points at a stand-in.
 custom:
   train: pipeline/unset/train
   dev: pipeline/unset/dev

@@ -12,7 +12,7 @@ from hanner.settings import Checked, NonNegative, Settings, Size, resolve, valid
 
 
 def _given(path: Path | None) -> Path | None:
-    """DVC needs every dependency to exist, so an optional file defaults to an empty stand-in."""
+    """DVC needs every dependency to exist, so an optional file defaults to a stand-in."""
     return None if path is None or path.parent == Path("pipeline/unset") else path
 
 
