@@ -63,6 +63,8 @@ def test_terms_all_through_a_long_text(model):
         "北京\tLOC\nBlue Ocean\tO\n".encode(),
         "# 地名\r\n\r\n北京  LOC \r\nBlue Ocean o\r\n".encode("gbk"),
         '词,标签\n北京,LOC\n"Blue Ocean","O"\n,\n'.encode("utf-8-sig"),
+        "label,term,note\nLOC,北京,x\nO,Blue Ocean,\n".encode(),
+        "北京\tLOC\t首都\nBlue Ocean\tO\n".encode(),
         "北京，LOC\nBlue Ocean;O".encode("utf-16"),
     ],
 )
@@ -74,6 +76,7 @@ def test_files(tmp_path, content):
 @pytest.mark.parametrize(
     ("content", "message"),
     [
+        ("Lee, Ann,PER\n", "line 1: .* has 3 cells"),
         ("北京\n", "line 1: expected a term"),
         ("北京 LOC\n北京 ORG\n", "line 2: .* both LOC and ORG"),
     ],
@@ -82,3 +85,8 @@ def test_bad_files(tmp_path, content, message):
     (path := tmp_path / "terms").write_text(content, "utf-8")
     with pytest.raises(HannerError, match=message):
         hanner.Dictionary.read(path)
+
+
+def test_swapped_columns_get_a_warning(tag, caplog):
+    tag(SENTENCE, {"LOC": "北京"})
+    assert caplog.messages == ["the dictionary has the label LOC as a term; terms go first"]

@@ -51,7 +51,7 @@ def _on(delimiter: str) -> Callable[[str], list[str]]:
 
 
 def _has_tag(fields: list[str]) -> bool:
-    return any(map(parse_tag, fields[1:]))
+    return len(fields) > 1 and any(map(parse_tag, fields))
 
 
 def _splitter(lines: list[Line]) -> tuple[Callable[[str], list[str]], float]:
@@ -59,7 +59,7 @@ def _splitter(lines: list[Line]) -> tuple[Callable[[str], list[str]], float]:
     sample = [line for _, line in lines[:_SAMPLE_LINES] if line.strip(" \t,;") and line[0] != "#"]
     shares = {
         split: sum(_has_tag(split(line)) for line in sample) / max(len(sample), 1)
-        for split in (_on_tabs, _on_spaces, _on(","), _on(";"))
+        for split in (_on(","), _on(";"), _on_tabs, _on_spaces, _on("\t"))
     }
     return max(shares.items(), key=lambda item: item[1])
 
@@ -80,6 +80,8 @@ def _heading(fields: list[str], names: set[str]) -> int | None:
 
 def _tag_column(rows: list[Row], path: Path) -> int:
     found = Counter(i for _, row in rows for i, field in enumerate(row) if i and parse_tag(field))
+    if not found and any(parse_tag(row[0]) for _, row in rows):
+        return 0
     if not found:
         raise HannerError(f"{path}, line {rows[0][0]}: no column has tags such as B-PER or O")
     candidates = sorted(i for i, count in found.items() if count * 2 > max(found.values()))
@@ -98,12 +100,11 @@ def _tag_column(rows: list[Row], path: Path) -> int:
 
 def _token_column(rows: list[Row], tag_column: int) -> int:
     """The first column that is not an index: in Chinese text, the first with Chinese in it."""
-    columns = [[row[i] for _, row in rows if row[i:]] for i in range(tag_column)]
     for is_text in (lambda field: not field.isascii(), lambda field: not field.isdigit()):
-        for index, column in enumerate(columns):
-            if any(map(is_text, column)):
+        for index in range(tag_column):
+            if any(is_text(row[index]) for _, row in rows if row[index:]):
                 return index
-    return tag_column - 1
+    return tag_column - 1 if tag_column else 1
 
 
 def _without_positions(sentences: list[list[str]]) -> list[list[str]]:

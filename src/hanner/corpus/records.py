@@ -72,7 +72,7 @@ def _label_studio(record: Record, repairs: Counter[str]) -> Document | None:
     mentions = []
     for value in values:
         start, end, mention = value["start"], value["end"], value.get("text")
-        if isinstance(mention, str) and "\\n" not in text:
+        if isinstance(mention, str) and "\\n" not in str(text):
             mention = mention.replace("\\n", "\n")  # the export escapes line breaks twice
         mentions += [Mention(start, end, label, mention) for label in value["labels"]]
     return from_mentions(text, mentions, repairs)

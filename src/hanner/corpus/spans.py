@@ -1,5 +1,6 @@
 """Check the character offsets that labelling tools export, and repair what can be."""
 
+import re
 from collections import Counter
 from itertools import accumulate
 from typing import Any, NamedTuple
@@ -25,6 +26,14 @@ def check_label(label: object) -> str:
     return label.strip()
 
 
+def _offset(value: object) -> int:
+    """A trip through a spreadsheet or a data frame turns 3 into 3.0 or "3"."""
+    match = re.fullmatch(r"(-?[0-9]{1,15})(\.0+)?", str(value))
+    if not match:
+        raise HannerError(f"offsets must be whole numbers, not {quote(value)}")
+    return int(match[1])
+
+
 def _fault(text: str, mentions: list[Mention]) -> str | None:
     for start, end, _, mention in mentions:
         if not 0 <= start < end:
@@ -46,9 +55,7 @@ def _recounted(text: str, mentions: list[Mention], widths: list[int]) -> list[Me
 def from_mentions(text: object, mentions: list[Mention], repairs: Counter[str]) -> Document:
     if not isinstance(text, str):
         raise HannerError(f"the text must be a string, not {quote(text)}")
-    for start, end, *_ in mentions:
-        if type(start) is not int or type(end) is not int:
-            raise HannerError(f"offsets must be whole numbers, not {quote(start)} and {quote(end)}")
+    mentions = [m._replace(start=_offset(m.start), end=_offset(m.end)) for m in mentions]
     if fault := _fault(text, mentions):
         # Tools that run in a browser count a character outside the basic plane twice.
         moved = _recounted(text, mentions, [1 + (char > "\uffff") for char in text])

@@ -29,16 +29,49 @@ def _entry(term: object, label: object) -> tuple[str, str]:
     return term.strip(), FORBIDDEN if label in (None, "o") else check_label(label)
 
 
-def _fields(line: str) -> list[str]:
-    """A term and a label, parted by a tab, or else by the line's last comma or space."""
+def _fields(line: str, delimiter: str | None) -> list[str]:
+    """A line's cells. One without the file's delimiter parts at its last space or comma."""
     if len(line) > 1000:
         raise HannerError(f"{quote(line)} is too long for a term and a label")
-    delimiter = next((mark for mark in "\t,;" if mark in line), None)
-    if delimiter and (delimiter == "\t" or line.startswith('"')):
-        fields = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
-        return [field.strip() for field in fields if field.strip()]
+    if delimiter and delimiter in line:
+        cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
+        return [cell.strip() for cell in cells if cell.strip()]
     match = re.fullmatch(r"(.*?)\s*[\s,，;]\s*([^\s,，;]+)[\s,;]*", line)
     return list(match.groups()) if match else [line]
+
+
+def _headed_columns(fields: list[str]) -> list[int] | None:
+    names = [field.lower() for field in fields]
+    places = [
+        next((index for index, name in enumerate(names) if name in headings), -1)
+        for headings in (_TERM_HEADINGS, _LABEL_HEADINGS)
+    ]
+    return None if -1 in places else places
+
+
+def _read_terms(path: Path, encoding: str | None) -> dict[str, str]:
+    lines = [(number, line.strip()) for number, line in read_lines(path, encoding)]
+    lines = [(n, line) for n, line in lines if line.strip(",;#") and not line.startswith("# ")]
+    common = (mark for mark in "\t,;" if 2 * sum(mark in line for _, line in lines) > len(lines))
+    delimiter = next(common, None)
+    columns = None
+    terms: dict[str, str] = {}
+    for number, line in lines:
+        with located(path, number):
+            fields = _fields(line, delimiter)
+            if not terms and not columns and (columns := _headed_columns(fields)):
+                continue
+            if len(fields) > 2 and not columns and delimiter != "\t":
+                raise HannerError(
+                    f"{quote(line)} has {len(fields)} cells; quote the term, "
+                    "or add a header row that names 'term' and 'label'"
+                )
+            if len(fields) <= max(columns or [1]):
+                raise HannerError(f"expected a term, a tab and a label, not {quote(line)}")
+            term, label = _entry(*(fields[index] for index in columns or (0, 1)))
+            if terms.setdefault(term, label) != label:
+                raise HannerError(f"{quote(term)} is both {terms[term]} and {label}")
+    return terms
 
 
 class Dictionary:
@@ -49,21 +82,7 @@ class Dictionary:
 
     @classmethod
     def read(cls, path: str | os.PathLike[str], encoding: str | None = None) -> Self:
-        terms: dict[str, str] = {}
-        for number, line in read_lines(Path(path), encoding):
-            line = line.strip()
-            if not line.strip(",;") or line == "#" or line.startswith("# "):
-                continue
-            with located(path, number):
-                fields = _fields(line)
-                if len(fields) != 2:
-                    raise HannerError(f"expected a term, a tab and a label, not {quote(line)}")
-                if fields[0].lower() in _TERM_HEADINGS and fields[1].lower() in _LABEL_HEADINGS:
-                    continue
-                term, label = _entry(*fields)
-                if terms.setdefault(term, label) != label:
-                    raise HannerError(f"{quote(term)} is both {terms[term]} and {label}")
-        return cls(terms)
+        return cls(_read_terms(Path(path), encoding))
 
 
 DictionaryLike: TypeAlias = Dictionary | Mapping[str, str | None] | str | os.PathLike[str]

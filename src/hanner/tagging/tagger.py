@@ -1,5 +1,6 @@
 """From texts of any length to scored entities."""
 
+import logging
 import os
 from collections import deque
 from collections.abc import Iterable, Iterator
@@ -18,6 +19,8 @@ from hanner.features.featuriser import batches
 from hanner.tagging.constraints import decode_constrained, within
 from hanner.tagging.dictionary import Constraints, DictionaryLike, Matcher, as_dictionary
 from hanner.tagging.engine import Engine
+
+logger = logging.getLogger(__name__)
 
 BATCH_CHARACTERS = 2048
 READ_AHEAD = 32_768
@@ -63,6 +66,10 @@ class Tagger:
         self._dictionary = None if dictionary is None else as_dictionary(dictionary)
         self._matcher = None
         if self._dictionary:
+            if swapped := self._dictionary.terms.keys() & set(self.labels):
+                logger.warning(
+                    "the dictionary has the label %s as a term; terms go first", min(swapped)
+                )
             self._matcher = Matcher(self._dictionary, self._engine.featuriser.characters.folding)
 
     def __reduce__(self) -> tuple[Any, ...]:

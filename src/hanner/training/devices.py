@@ -56,6 +56,16 @@ def joined(device_name: str) -> Iterator[Worker]:
         distributed.destroy_process_group()
 
 
+@contextmanager
+def flushing_denormals() -> Iterator[None]:
+    """Gradients shrink into denormal numbers as a network fits, and those halve a CPU's speed."""
+    torch.set_flush_denormal(True)
+    try:
+        yield
+    finally:
+        torch.set_flush_denormal(False)
+
+
 def describe(device: torch.device, workers: int = 1) -> str:
     if device.type == "cuda":
         name = torch.cuda.get_device_name(device)

@@ -16,7 +16,7 @@ from hanner.model.network import Network
 from hanner.settings import ARCHITECTURE, Settings
 from hanner.sources.fetch import cache_folder
 from hanner.training.continuing import inherit
-from hanner.training.devices import joined
+from hanner.training.devices import flushing_denormals, joined
 from hanner.training.examples import Examples
 from hanner.training.export import write_onnx
 from hanner.training.loop import Epoch, best_epoch, fit
@@ -86,7 +86,7 @@ def train(
     labels = _labels(documents, settings, parent)
     if not labels_of(dev):
         logger.warning("the dev data has no entities, so the last epoch will be kept")
-    with joined(device) as worker:
+    with joined(device) as worker, flushing_denormals():
         examples = Examples(documents, labels, resources.featuriser(settings))
         vocabulary = examples.vocabulary(settings)
         torch.manual_seed(seed)

@@ -1,0 +1,154 @@
+"""Real DVC on a tiny corpus, in a temporary repository. The tests share it, in order."""
+
+import json
+import os
+import re
+import shutil
+import sys
+from pathlib import Path
+
+import pandas as pd
+import pytest
+import yaml
+
+import hanner
+from tests.conftest import SMALL
+from tests.support import ROOT, SENTENCE, SENTENCE_SPANS, corpus, run, spans_of, write_corpus
+
+STAGES = list(yaml.safe_load((ROOT / "dvc.yaml").read_bytes())["stages"])
+_COPIED = [
+    "src",
+    "pipeline",
+    "dvc.yaml",
+    ".dvcignore",
+    ".gitignore",
+    ".dvc/config",
+    ".dvc/.gitignore",
+]
+
+
+class Repository:
+    def __init__(self, path):
+        self.path = path
+        self.environment = os.environ | {
+            "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}",
+            "DVC_SITE_CACHE_DIR": str(path.parent / "dvc-site"),
+        }
+
+    def __call__(self, command, **options):
+        return run(*command.split(), cwd=self.path, env=self.environment, **options)
+
+    def stages_run(self, command):
+        return re.findall(r"Running stage '(\w+)'", self(command).stdout)
+
+    def json(self, name):
+        return json.loads((self.path / name).read_bytes())
+
+    def commit(self):
+        self("git add -A")
+        self("git commit -qm step")
+
+
+@pytest.fixture(scope="module")
+def first_run(tmp_path_factory):
+    path = tmp_path_factory.mktemp("dvc") / "repository"
+    for name in [*_COPIED, "docs/published.csv", "docs/results.md"]:
+        (path / name).parent.mkdir(parents=True, exist_ok=True)
+        (shutil.copytree if (ROOT / name).is_dir() else shutil.copy)(ROOT / name, path / name)
+    params = yaml.safe_load((ROOT / "params.yaml").read_bytes())
+    params |= {"dataset": "custom", "resources": "bundled", "model": "clgp", "seed": 1}
+    params["train"] = dict.fromkeys(params["train"]) | SMALL
+    params["benchmark"] = {
+        "characters": 200,
+        "repeats": 1,
+        "seconds": 0,
+        "peers": ["eager", "bert"],
+    }
+    for seed, (name, size) in enumerate({"train": 200, "dev": 20, "test": 30}.items()):
+        params["custom"][name] = write_corpus(path / f"{name}.jsonl", corpus(size, seed)).name
+    (path / "params.yaml").write_text(yaml.safe_dump(params))
+
+    repository = Repository(path)
+    repository.environment["HF_HOME"] = str(path.parent / "no-models")
+    for command in ("init -q", "config user.name test", "config user.email test@example.com"):
+        repository(f"git {command}")
+    stages = repository.stages_run("dvc repro")
+    repository.commit()
+    return repository, stages
+
+
+@pytest.fixture
+def repository(first_run):
+    yield first_run[0]
+    first_run[0]("git checkout -q .")
+
+
+def test_every_stage_runs_once(first_run, repository):
+    assert sorted(first_run[1]) == sorted(STAGES)
+    assert repository.stages_run("dvc repro") == []
+    assert spans_of(hanner.load(repository.path / "data/model").tag(SENTENCE)) == SENTENCE_SPANS
+    entities = sum(len(document.spans) for document in corpus(30, seed=2))
+    scores = repository.json("metrics/eval.json")["test"]
+    assert scores["f1"] > 0.9
+    assert (
+        scores["support"] == repository.json("metrics/corpus.json")["test"]["entities"] == entities
+    )
+    speed = repository.json("metrics/speed.json")
+    assert list(speed["systems"]) == ["hanner", "eager"]
+    assert speed["not_run"]["bert"] == "not installed"
+    plots = json.loads(repository("dvc plots show --json").stdout)
+    assert {"loss", "metrics/curves.csv", "metrics/confusion.csv"} <= set(plots["data"])
+    assert "errors" not in plots
+
+
+def test_a_learning_rate_reruns_train_onwards(repository):
+    stages = repository.stages_run("dvc exp run -n slow -S train.lr=0.00003")
+    assert sorted(stages) == ["benchmark", "evaluate", "export", "train"]
+    difference = json.loads(repository("dvc metrics diff --json").stdout)
+    assert difference["metrics/eval.json"]["test.f1"]["diff"] < -0.3
+    assert "slow" in repository("dvc exp show --csv").stdout
+
+
+def test_another_test_file_changes_no_weight(repository):
+    write_corpus(repository.path / "test.jsonl", corpus(10, seed=9))
+    assert repository.stages_run("dvc repro evaluate") == ["convert", "evaluate"]
+
+
+def test_another_dataset_leaves_lexicon_and_glyphs_cached(repository, tmp_path):
+    for name in ("train", "dev", "test"):
+        (tmp_path / f"{name}.char.bmes").write_text("沪 S-GPE\n", "utf-8")
+    command = f"dvc exp run pinyin lexicon glyphs -S dataset=ontonotes4 -S ontonotes4={tmp_path}"
+    assert repository.stages_run(command) == ["download", "convert", "pinyin"]
+
+
+def test_training_in_two_processes(repository):
+    repository("dvc exp run evaluate -S distributed.processes=2")
+    assert repository.json("metrics/train.json")["hardware"].startswith("2 × ")
+    assert repository.json("metrics/eval.json")["test"]["f1"] > 0.9
+
+
+def test_a_slip_gets_one_line(repository):
+    done = repository("dvc exp run -S dataset=wiebo", check=False)
+    assert "error: unknown dataset 'wiebo'; did you mean 'weibo'?" in done.stderr
+    assert "Traceback" not in done.stderr
+
+
+def test_the_grid_adds_each_row_once_and_runs_the_experiments_own_code(repository):
+    runs = [{"systems": ["clgp"], "datasets": ["custom"], "overrides": ["train.epochs=1"]}]
+    (repository.path / "grid.yaml").write_text(
+        yaml.safe_dump({"resources": "bundled", "runs": runs})
+    )
+    with (repository.path / "src/hanner/training/devices.py").open("a") as source:
+        source.write("describe = lambda *_: 'this copy'\n")
+    assert "uncommitted" in repository("python -m pipeline grid", check=False).stderr
+    repository.commit()
+    repository("python -m pipeline grid")
+    assert "0 of 1 runs are left" in repository("python -m pipeline grid").stderr
+    (row,) = pd.read_csv(
+        repository.path / "metrics/results.csv", dtype={"commit": str}
+    ).itertuples()
+    assert (row.overrides, row.hardware) == ("train.epochs=1", "this copy")
+    assert repository("git rev-parse HEAD").stdout.startswith(row.commit)
+    assert f"| {100 * row.test_f1:.2f} |" in (repository.path / "docs/results.md").read_text(
+        "utf-8"
+    )
