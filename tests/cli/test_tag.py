@@ -54,6 +54,13 @@ def test_tagging_imports_no_torch(model):
     assert imported & {"onnxruntime", "torch", "pypinyin", "pandas"} == {"onnxruntime"}
 
 
+def test_tagging_starts_no_telemetry(model, tmp_path):
+    """ONNX Runtime's would leave a device id and a queue of events in the home folder."""
+    kept = {k: v for k, v in os.environ.items() if not k.startswith(("ORT_", "XDG_")) and k != "CI"}
+    hanner("tag", model, "--text", SENTENCE, env=kept | {"HOME": str(tmp_path)})
+    assert not list(tmp_path.iterdir())
+
+
 def test_a_pipe_is_answered_line_by_line_and_may_close(model):
     with subprocess.Popen([*HANNER, "tag", model], **PIPES, bufsize=0) as process:
         process.stdin.write(f"{SENTENCE}\n".encode())

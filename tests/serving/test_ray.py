@@ -16,7 +16,7 @@ LINES = [document.text for document in corpus(6000)] + TEXTS
 
 
 class Witness(Tagger):
-    """Notes each load and batch in its folder's parent, and is killed at the third batch."""
+    """Notes each load and batch in its folder's parent, and is killed once, midway."""
 
     def __init__(self, model, **options):
         super().__init__(model, **options)
@@ -27,7 +27,9 @@ class Witness(Tagger):
     def tag_many(self, texts):
         with (self.notes / "batches").open("a") as batches:
             print(os.getpid(), file=batches)
-        if len((self.notes / "batches").read_text().split()) == 3:
+        killed = self.notes / "killed"
+        if len((self.notes / "batches").read_text().split()) >= 3 and not killed.exists():
+            killed.touch()
             os.kill(os.getpid(), signal.SIGKILL)
         return super().tag_many(texts)
 
@@ -82,11 +84,12 @@ def test_parquet_keeps_its_columns(tag_files, tagger, tmp_path):
 
 def test_a_killed_worker_loses_nothing(tag_files, model, tagger, jsonl, tmp_path):
     (tmp_path / "model").symlink_to(model)
-    tag_files(jsonl[0], tmp_path / "out.jsonl", Witness(tmp_path / "model"), workers=1)
+    tag_files(jsonl[0], tmp_path / "out.jsonl", Witness(tmp_path / "model"), workers=2)
     assert_same_entities(records((tmp_path / "out.jsonl").read_text("utf-8")), tagger)
     loads, batches = ((tmp_path / name).read_text().split() for name in ("loads", "batches"))
-    assert len(set(batches)) == 2 < len(batches)
-    assert [loads.count(worker) for worker in set(batches)] == [1, 1]
+    assert len(set(batches)) >= 2
+    assert len(batches) > 7  # a block of each thousand lines, and the lost one again
+    assert all(loads.count(worker) == 1 for worker in batches)
 
 
 @pytest.mark.parametrize("bad", [b'{"body": "a"}\n', b"\xff\xff\n"])

@@ -70,7 +70,9 @@ class _LineWorker(_ColumnWorker):
 def _on_workers(
     dataset: Any, worker: type[_ColumnWorker], tagger: Tagger, column: str, workers: int
 ) -> Any:
-    return dataset.map_batches(
+    # Without `strict`, Ray fuses this into the step that reads, and one worker gets a whole file.
+    blocks = dataset.repartition(target_num_rows_per_block=_BLOCK_ROWS, strict=True)
+    return blocks.map_batches(
         worker,
         fn_constructor_args=(tagger, column),
         batch_format="pyarrow",
@@ -82,8 +84,7 @@ def _on_workers(
 
 def tag_dataset(dataset: Any, tagger: Tagger, *, column: str = "text", workers: int = 1) -> Any:
     """A Ray dataset with an `entities` column added. Each worker opens the model's path once."""
-    blocks = dataset.repartition(target_num_rows_per_block=_BLOCK_ROWS)
-    return _on_workers(blocks, _ColumnWorker, tagger, column, workers)
+    return _on_workers(dataset, _ColumnWorker, tagger, column, workers)
 
 
 def _read_lines(files: pa.Table) -> Iterator[pa.Table]:
@@ -184,9 +185,8 @@ def tag_files(
         lines = ray.data.from_items(names).map_batches(
             _read_lines, batch_format="pyarrow", batch_size=None
         )
-        blocks = lines.repartition(target_num_rows_per_block=_BLOCK_ROWS)
         with draft.open("wb") as stream:
-            for row in _on_workers(blocks, _LineWorker, tagger, column, count).iter_rows():
+            for row in _on_workers(lines, _LineWorker, tagger, column, count).iter_rows():
                 if row.get("error"):
                     raise HannerError(row["error"])
                 stream.write(row["lines"])

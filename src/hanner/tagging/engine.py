@@ -1,5 +1,6 @@
 """A loaded model: features, network and decoder."""
 
+import os
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -25,6 +26,8 @@ class Engine:
 
     @classmethod
     def open(cls, path: Path) -> Self:
+        # ONNX Runtime otherwise reports each session to its makers. It reads this on import.
+        os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
         import onnxruntime
 
         folder = ModelFolder.open(path)
