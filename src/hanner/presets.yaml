@@ -11,14 +11,14 @@ defaults:
   heads: 1
   scaled_attention: true
   residual: true
-  fused_width: 96
+  fused_width: 80
   bert: ""
   bert_frozen: false
   bert_frozen_layers: 0
   local: none
   window: 5
   encoder: lstm
-  hidden: 96
+  hidden: 80
   layers: 1
   global_attention: 0
   dropout: 0.3

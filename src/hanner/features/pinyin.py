@@ -30,7 +30,10 @@ class Pinyin:
 
     def readings(self, folded: Ints) -> Ints:
         readings = self.usual_readings(folded)
-        phrases = self._phrases.match(folded).leftmost_longest()
+        phrases = self._phrases.match(folded)
+        if not self.arrays["phrase_is_unusual"][phrases.words].any():  # true of most sentences
+            return readings
+        phrases = phrases.leftmost_longest()
         match, offset = phrases.characters()
         first = self.arrays["phrase_offsets"][phrases.words[match]]
         readings[phrases.starts[match] + offset] = self.arrays["phrase_readings"][first + offset]
@@ -83,6 +86,9 @@ class Pinyin:
                 "spellings": spellings,
                 "points": code_points("".join(map(chr, usual))).astype(np.int32),
                 "usual": np.array([ids[reading] for reading in usual.values()], np.int16),
+                "phrase_is_unusual": np.array(
+                    [[usual.get(ord(char)) for char in p] != said for p, said in phrases.items()]
+                ),
                 "phrase_offsets": (lengths.cumsum() - lengths).astype(np.int32),
                 "phrase_readings": np.array([ids[reading] for reading in in_phrases], np.int16),
             }

@@ -33,7 +33,7 @@ class Matches(NamedTuple):
 
     def characters(self) -> tuple[Ints, Ints]:
         """For every character of every match: which match, and how far into it."""
-        match = np.repeat(np.arange(len(self.lengths)), self.lengths)
+        match = np.arange(len(self.lengths)).repeat(self.lengths)
         return match, np.arange(len(match)) - (self.lengths.cumsum() - self.lengths)[match]
 
 
@@ -73,18 +73,17 @@ class Trie:
 
     def match(self, points: Ints) -> Matches:
         """Every occurrence of every word, shorter words first. `points` must end in BOUNDARY."""
-        nodes = self._roots[points].astype(np.int64)
-        starts = np.flatnonzero(nodes >= 0)
-        nodes = nodes[starts]
-        all_starts, all_nodes = [starts], [nodes]
-        while len(starts):
-            keys = (nodes + 1) << _POINT_BITS | points[starts + len(all_starts)]
-            nodes = self.edges.searchsorted(keys)
-            found = self.edges[nodes] == keys
+        starts, nodes = np.arange(len(points)), self._roots[points].astype(np.int64)
+        found = (nodes >= 0).nonzero()[0]
+        all_starts, all_nodes = [starts[:0]], [nodes[:0]]
+        while len(found):
             starts, nodes = starts[found], nodes[found]
+            keys = (nodes + 1) << _POINT_BITS | points[len(all_starts) :][starts]
             all_starts.append(starts)
             all_nodes.append(nodes)
-        lengths = np.repeat(np.arange(1, len(all_starts) + 1), [len(s) for s in all_starts])
+            nodes = self.edges.searchsorted(keys)
+            found = (self.edges[nodes] == keys).nonzero()[0]
+        lengths = np.arange(len(all_starts)).repeat([len(level) for level in all_starts])
         words = self.words[np.concatenate(all_nodes)].astype(np.int64)
         return Matches(np.concatenate(all_starts), lengths, words).select(words >= 0)
 
