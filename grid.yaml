@@ -23,7 +23,7 @@ runs:
       - train.embeddings=CL
       - train.embeddings=CP
       - train.encoder=cnn train.layers=3
-      - train.encoder=transformer train.layers=2 train.heads=4 train.lr=0.002
+      - train.encoder=transformer train.layers=2 train.heads=4
   - {systems: [clgp-bert, bert], datasets: [resume, weibo]}
   - {systems: [clgp-bert], datasets: [resume, weibo], overrides: [train.fusion=concat]}
   - {systems: [can], datasets: [msra]}

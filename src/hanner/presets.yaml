@@ -18,31 +18,29 @@ defaults:
   local: none
   window: 5
   encoder: lstm
-  hidden: 80
+  hidden: 96
   layers: 1
   global_attention: 0
-  dropout: 0.3
+  dropout: 0.4
   character_dropout: 0.0
   word_dropout: 0.0
   optimiser: adamw
-  lr: 0.004
+  lr: 0.002
   bert_lr: 0.00003
   weight_decay: 0.01
   warmup: 0.05
   clip: 5.0
   averaging: 0.99
   epochs: 10
-  batch_characters: 1024
+  batch_characters: 560
   min_batches: 32
   precision: auto
 
 datasets:
-  pku98: {epochs: 3}
-  msra: {epochs: 5}
-  ontonotes4: {epochs: 8}
-  cluener: {epochs: 8}
-  resume: {epochs: 8}
-  weibo: {epochs: 12}
+  pku98: {epochs: 3, batch_characters: 1500, lr: 0.004, dropout: 0.3}
+  msra: {epochs: 5, batch_characters: 1500, lr: 0.004, dropout: 0.3}
+  ontonotes4: {epochs: 8, batch_characters: 1024}
+  cluener: {epochs: 8, batch_characters: 1024}
 
 models:
   clgp:
@@ -59,6 +57,7 @@ models:
     hidden: 300
     dropout: 0.5
     lr: 0.0015
+    batch_characters: 1024
     datasets:
       resume: {hidden: 200}
       weibo: {hidden: 200, lr: 0.005}
@@ -71,7 +70,6 @@ models:
     fused_width: 0
     hidden: 300
     dropout: 0.5
-    lr: 0.003
     datasets:
       resume: {hidden: 200}
       weibo: {hidden: 200}
@@ -85,7 +83,10 @@ models:
     encoder: gru
     hidden: 150
     dropout: 0.5
-    lr: 0.002
+    epochs: 8
+    batch_characters: 1024
+    datasets:
+      msra: {epochs: 5}
 
   cnn-bigru-crf:
     <<: *bigru
@@ -98,7 +99,6 @@ models:
 
   clgp-bert: &with-bert
     bert: google-bert/bert-base-chinese
-    lr: 0.002
     warmup: 0.1
     averaging: 0.0
     epochs: 5

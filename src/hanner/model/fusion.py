@@ -75,10 +75,10 @@ class Fusion(nn.Module):
         )
         joined = sum(widths.values())
         self.width = settings.fused_width or joined
-        self.output = (
-            nn.Sequential(Dropout(settings.dropout), nn.Linear(joined, self.width))
-            if settings.fused_width
-            else nn.Identity()
+        # Dropout comes before the narrowing: after it, too little would be left.
+        self.output = nn.Sequential(
+            Dropout(settings.dropout),
+            nn.Linear(joined, self.width) if settings.fused_width else nn.Identity(),
         )
 
     def forward(self, streams: dict[str, Tensor], mask: Tensor) -> Tensor:

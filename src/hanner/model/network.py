@@ -60,10 +60,10 @@ class Network(nn.Module):
         mask = mask_of(batch)
         parts = [self.fusion(self.embedders(batch), mask)] if self.fusion else []
         if self.bert:
-            parts.append(self.bert(batch))
+            parts.append(self.dropout(self.bert(batch)) if self.layers else self.bert(batch))
         if self.settings.segmentation:
             parts.append(F.embedding(batch["segments"], torch.eye(4, device=mask.device)))
         vectors = torch.cat(parts, dim=-1) if len(parts) > 1 else parts[0]
-        for index, layer in enumerate(self.layers):
-            vectors = layer(self.dropout(vectors) if index == 0 else vectors, mask)
+        for layer in self.layers:
+            vectors = layer(vectors, mask)
         return self.output(self.dropout(vectors))
