@@ -77,3 +77,17 @@ def test_against_pytorch_crf_on_long_sentences(scale):
     for row, path in enumerate(crf.decode(emissions, mask)):
         entities = zip(*(column[found.rows == row] for column in found[1:4]), strict=True)
         assert tag_ids(len(path), entities).tolist() == path
+
+
+@pytest.mark.parametrize("batch", [1, 3])
+@pytest.mark.parametrize("seed", range(25))
+def test_a_doubtful_stretch_in_a_sure_sentence(seed, batch):
+    crf = random_crf(seed)
+    sure = torch.from_numpy(tag_ids(16, [(0, 3, 0), (4, 8, 1), (8, 9, 0), (10, 16, 1)]))
+    emissions = torch.eye(9)[sure] * 14 + torch.randn(batch, 16, 9)
+    for row, start in enumerate(torch.randint(14, [batch])):
+        emissions[row, start : start + 3] = torch.randn(3, 9)
+    found = Decoder(**crf.to_arrays())(emissions.numpy(), np.full(batch, 16))
+    for row, path in enumerate(crf.decode(emissions, torch.ones(batch, 16, dtype=torch.bool))):
+        entities = zip(*(column[found.rows == row] for column in found[1:4]), strict=True)
+        assert list(entities) == spans(path)

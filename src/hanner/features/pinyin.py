@@ -1,6 +1,8 @@
 """One reading for each character, in context."""
 
+from collections import Counter
 from collections.abc import Sequence
+from itertools import chain
 from typing import Self
 
 import numpy as np
@@ -10,6 +12,18 @@ from hanner.features.trie import Trie
 
 SPELLING_LENGTH = 8
 ALPHABET = "/abcdefghijklmnopqrstuvwxyzê12345"
+
+
+def _pairs(points: Ints) -> Ints:
+    return points[:-1] * (BOUNDARY + 1) + points[1:]
+
+
+def _telling_pairs(phrases: dict[str, list[str]], usual: dict[int, str]) -> Ints:
+    """Pairs of characters, one of which is in every phrase that has an unusual reading."""
+    pairs = {phrase: _pairs(code_points(phrase)).tolist() for phrase in phrases}
+    counts = Counter(chain.from_iterable(pairs.values()))
+    unusual = (p for p, said in phrases.items() if [usual.get(ord(char)) for char in p] != said)
+    return np.unique([min(pairs[phrase], key=counts.__getitem__) for phrase in unusual])
 
 
 class Pinyin:
@@ -30,10 +44,10 @@ class Pinyin:
 
     def readings(self, folded: Ints) -> Ints:
         readings = self.usual_readings(folded)
-        phrases = self._phrases.match(folded)
-        if not self.arrays["phrase_is_unusual"][phrases.words].any():  # true of most sentences
-            return readings
-        phrases = phrases.leftmost_longest()
+        pairs, telling = _pairs(folded), self.arrays["telling_pairs"]
+        if not np.count_nonzero(telling.take(telling.searchsorted(pairs), mode="clip") == pairs):
+            return readings  # as for most sentences, no phrase changes a reading
+        phrases = self._phrases.match(folded).leftmost_longest()
         match, offset = phrases.characters()
         first = self.arrays["phrase_offsets"][phrases.words[match]]
         readings[phrases.starts[match] + offset] = self.arrays["phrase_readings"][first + offset]
@@ -86,9 +100,7 @@ class Pinyin:
                 "spellings": spellings,
                 "points": code_points("".join(map(chr, usual))).astype(np.int32),
                 "usual": np.array([ids[reading] for reading in usual.values()], np.int16),
-                "phrase_is_unusual": np.array(
-                    [[usual.get(ord(char)) for char in p] != said for p, said in phrases.items()]
-                ),
+                "telling_pairs": _telling_pairs(phrases, usual),
                 "phrase_offsets": (lengths.cumsum() - lengths).astype(np.int32),
                 "phrase_readings": np.array([ids[reading] for reading in in_phrases], np.int16),
             }

@@ -85,7 +85,7 @@ class Trie:
             found = (self.edges[nodes] == keys).nonzero()[0]
         lengths = np.arange(len(all_starts)).repeat([len(level) for level in all_starts])
         words = self.words[np.concatenate(all_nodes)].astype(np.int64)
-        return Matches(np.concatenate(all_starts), lengths, words).select(words >= 0)
+        return Matches(np.concatenate(all_starts), lengths, words).select((words >= 0).nonzero()[0])
 
     def to_arrays(self) -> Arrays:
         return {"edges": self.edges, "words": self.words}

@@ -4,7 +4,7 @@ Tag 0 is O. Label i has the tags 4i + 1 to 4i + 4: B, I, E and S.
 """
 
 from collections.abc import Iterable
-from itertools import count
+from itertools import cycle
 from typing import NamedTuple
 
 import numpy as np
@@ -13,7 +13,7 @@ from hanner.features.characters import Ints
 
 IMPOSSIBLE = -10_000.0
 BEGIN, INSIDE, END, SINGLE = 1, 2, 3, 4
-_RESCALE_EVERY = 4
+_RESCALES = (False, False, False, True)
 
 
 def tag_ids(length: int, spans: Iterable[tuple[int, int, int]]) -> Ints:
@@ -64,9 +64,11 @@ class Decoder:
         self._end = end - moves[:, 0]
         self._padding = np.full(len(start), IMPOSSIBLE, np.float32)
         self._padding[0] = 0
-        weights = np.exp(moves.astype(np.float64))
-        self._both_ways = np.stack([weights, weights.T])
-        self._ones = np.ones((len(start), 1))
+        self._weights = np.exp(moves.astype(np.float64))
+        nothing = np.zeros_like(self._weights)
+        self._both_ways = np.block([[self._weights, nothing], [nothing, self._weights.T]])
+        self._sum_each_way = np.block([[nothing + 1, nothing], [nothing, nothing + 1]])
+        self._ones = np.ones(len(start))
         self._opens, _, self._closes = legal_moves(len(start) // 4)
         self._opens[0] = self._closes[0] = False
 
@@ -77,10 +79,10 @@ class Decoder:
         tags = posterior.joint.argmax(axis=2)
         marginals, conditionals = self._along(posterior, tags)
         # Any other path leaves this one somewhere, so it is no likelier than that place's doubt.
-        # Most texts' best paths are proved this way, and only the rest need Viterbi.
-        is_open = marginals[0] * conditionals.prod(axis=0) <= 1 - marginals.min(axis=0)
-        if is_open.any():
-            tags[:, is_open] = self._viterbi(scores[:, is_open])
+        # Most tags are proved best this way, and only the rest need Viterbi.
+        doubtful = marginals[0] * conditionals.prod(axis=0) <= 1 - marginals
+        if doubtful.any():
+            self._settle(tags, scores, doubtful)
             marginals, conditionals = self._along(posterior, tags)
 
         rows, starts = self._opens[tags.T].nonzero()
@@ -104,7 +106,16 @@ class Decoder:
         scores[lengths - 1, np.arange(batch)] += self._end
         return scores
 
-    def _viterbi(self, scores: np.ndarray) -> Ints:
+    def _settle(self, tags: Ints, scores: np.ndarray, doubtful: np.ndarray) -> None:
+        """Run Viterbi between the last proved step before the doubts and the first after them."""
+        steps, texts = doubtful.any(axis=1).nonzero()[0], doubtful.any(axis=0)
+        first, last = steps[0], min(steps[-1] + 1, len(tags) - 1)
+        stretch = scores[first : last + 1, texts]
+        if first:
+            stretch[0] += self._moves[tags[first - 1, texts]]
+        tags[first : last + 1, texts] = self._viterbi(stretch, tags[last, texts])
+
+    def _viterbi(self, scores: np.ndarray, last_tags: Ints) -> Ints:
         steps, batch, size = scores.shape
         best = scores.copy(order="C")
         moves = self._moves[:, None]
@@ -112,12 +123,12 @@ class Decoder:
         for previous, current in zip(best.transpose(0, 2, 1)[..., None], best[1:], strict=False):
             current += np.maximum.reduce(np.add(previous, moves, out=candidates))
         if batch > 1:
-            tags = np.zeros((steps, batch), np.int64)
+            tags = np.tile(last_tags, (steps, 1))
             for step in range(steps - 2, -1, -1):
                 (best[step] + self._moves_into.take(tags[step + 1], 0)).argmax(1, out=tags[step])
             return tags
         # For one text, working out every back pointer costs less than a call at each step.
-        path = [0]
+        path = [last_tags[0]]
         for pointers in (best[-2::-1] + self._moves_into).argmax(axis=2):
             path.append(pointers[path[-1]])
         return np.array(path[::-1])[:, None]
@@ -125,25 +136,26 @@ class Decoder:
     def _forward_backward(self, scores: np.ndarray) -> _Posterior:
         steps, batch, size = scores.shape
         # Both directions advance in one product a step, the second over the reversed chain.
-        messages = np.empty((steps, 2, batch, size))
-        np.exp(scores - scores.max(axis=2, keepdims=True), out=messages[:, 0], dtype=np.float64)
-        messages[:, 1] = messages[::-1, 0]
+        messages = np.empty((steps, batch, 2 * size))
+        forward, backward = messages[..., :size], messages[::-1, :, size:]
+        forward[:] = backward[:] = np.exp(scores - scores.max(2, keepdims=True), dtype=np.float64)
         arriving = np.empty_like(messages)
         arriving[0] = 1
-        previous = messages[0]
-        for step, current, arrived in zip(count(1), messages[1:], arriving[1:], strict=False):
-            current *= np.matmul(previous, self._both_ways, out=arrived)
-            if step % _RESCALE_EVERY == 0:
-                current /= current @ self._ones
+        previous, both_ways = messages[0], self._both_ways
+        rescaling = cycle(_RESCALES)
+        for current, arrived in zip(messages[1:], arriving[1:], strict=True):
+            current *= previous.dot(both_ways, arrived)
+            if next(rescaling):
+                current /= current.dot(self._sum_each_way)
             previous = current
-        onward = arriving[::-1, 1]
-        joint = messages[:, 0] * onward
-        return _Posterior(joint, (joint @ self._ones)[..., 0], messages[::-1, 1], onward)
+        onward = arriving[::-1, :, size:]
+        joint = forward * onward
+        return _Posterior(joint, joint.dot(self._ones), backward, onward)
 
     def _along(self, posterior: _Posterior, tags: Ints) -> tuple[np.ndarray, np.ndarray]:
         """Each tag's probability: on its own, and given the tag before it."""
         path = (np.arange(len(tags))[:, None], np.arange(tags.shape[1]), tags)
         conditionals = np.ones(tags.shape)
-        moves = self._both_ways[0][tags[:-1], tags[1:]]
+        moves = self._weights[tags[:-1], tags[1:]]
         conditionals[1:] = moves * posterior.backward[path][1:] / posterior.onward[path][:-1]
         return posterior.joint[path] / posterior.totals, conditionals
