@@ -11,6 +11,7 @@ from hanner.evaluation.scores import predict, score
 from hanner.model.inputs import to_batch
 from hanner.settings import resolve
 from hanner.training import loop
+from hanner.training.devices import Worker
 from hanner.training.storage import load_network
 from hanner.training.train import train
 from tests.conftest import SMALL
@@ -126,3 +127,20 @@ def test_bad_settings(overrides, message):
 
 def test_a_rate_that_yaml_reads_as_text():
     assert resolve(overrides={"lr": "3e-05"}).lr == 0.00003
+
+
+@pytest.mark.parametrize(
+    ("model", "precision", "has_bf16", "expected"),
+    [
+        ("clgp", "auto", True, None),
+        ("clgp", "bf16", True, torch.bfloat16),
+        ("can", "auto", True, torch.bfloat16),
+        ("bert", "auto", True, torch.bfloat16),
+        ("bert", "auto", False, None),
+        ("bert", "fp32", True, None),
+    ],
+)
+def test_a_cpu_takes_bf16_where_it_pays(monkeypatch, model, precision, has_bf16, expected):
+    monkeypatch.setattr(torch.cpu, "_is_avx512_bf16_supported", lambda: has_bf16)
+    settings = resolve(model, overrides={"precision": precision})
+    assert Worker(torch.device("cpu")).autocast_type(settings) == expected

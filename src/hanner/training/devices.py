@@ -10,6 +10,10 @@ from torch import distributed
 
 from hanner.errors import HannerError
 from hanner.evaluation.benchmark import processor
+from hanner.settings import Settings
+
+_BF16_WIDTH = 256
+"""On a CPU, narrower layers lose more to the casts than they gain in the products."""
 
 
 @dataclass(frozen=True)
@@ -18,14 +22,16 @@ class Worker:
     rank: int = 0
     world: int = 1
 
-    def autocast_type(self, precision: str) -> torch.dtype | None:
+    def autocast_type(self, settings: Settings) -> torch.dtype | None:
         """The type for matrix products, or None for fp32."""
-        if precision != "auto":
-            return torch.bfloat16 if precision == "bf16" else None
+        if settings.precision != "auto":
+            return torch.bfloat16 if settings.precision == "bf16" else None
         if self.device.type == "cuda":
             native = torch.cuda.is_bf16_supported(including_emulation=False)
             return torch.bfloat16 if native else torch.float16
-        return torch.bfloat16 if torch.cpu._is_avx512_bf16_supported() else None
+        widest = max(settings.hidden, settings.global_attention, settings.glyph_channels)
+        pays = settings.bert or widest >= _BF16_WIDTH
+        return torch.bfloat16 if pays and torch.cpu._is_avx512_bf16_supported() else None
 
 
 def choose_device(name: str) -> torch.device:

@@ -51,7 +51,7 @@ class Stepper:
 
     def __init__(self, network: Network, worker: Worker, total_steps: int) -> None:
         self.settings, self.worker, self.total_steps = network.settings, worker, total_steps
-        autocast = worker.autocast_type(self.settings.precision)
+        autocast = worker.autocast_type(self.settings)
         self.objective: nn.Module = Objective(network.to(worker.device), autocast)
         if worker.world > 1:
             self.objective = DistributedDataParallel(self.objective, broadcast_buffers=False)
