@@ -17,6 +17,7 @@ train:
   heads: null
   scaled_attention: null
   residual: null
+  keep_word_sets: null
   fused_width: null
   bert: null
   bert_frozen: null
@@ -28,6 +29,7 @@ train:
   layers: null
   global_attention: null
   dropout: null
+  vector_dropout: null
   character_dropout: null
   word_dropout: null
   optimiser: null

@@ -11,6 +11,7 @@ defaults:
   heads: 1
   scaled_attention: true
   residual: true
+  keep_word_sets: true
   fused_width: 80
   bert: ""
   bert_frozen: false
@@ -21,7 +22,8 @@ defaults:
   hidden: 96
   layers: 1
   global_attention: 0
-  dropout: 0.4
+  dropout: 0.3
+  vector_dropout: 0.4
   character_dropout: 0.0
   word_dropout: 0.0
   optimiser: adamw
@@ -37,8 +39,8 @@ defaults:
   precision: auto
 
 datasets:
-  pku98: {epochs: 3, batch_characters: 1500, lr: 0.004, dropout: 0.3}
-  msra: {epochs: 5, batch_characters: 1500, lr: 0.004, dropout: 0.3}
+  pku98: {epochs: 3, batch_characters: 1500, lr: 0.004, dropout: 0.2, vector_dropout: 0.2}
+  msra: {epochs: 5, batch_characters: 1500, lr: 0.004, dropout: 0.2, vector_dropout: 0.2}
   ontonotes4: {epochs: 8, batch_characters: 1024}
   cluener: {epochs: 8, batch_characters: 1024}
 
@@ -56,6 +58,7 @@ models:
     fused_width: 192
     hidden: 300
     dropout: 0.5
+    vector_dropout: 0.0
     lr: 0.0015
     batch_characters: 1024
     datasets:

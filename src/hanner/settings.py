@@ -34,6 +34,7 @@ class Settings(Checked):
     heads: Size
     scaled_attention: bool
     residual: bool
+    keep_word_sets: bool
     fused_width: Count
     bert: str
     bert_frozen: bool
@@ -46,6 +47,7 @@ class Settings(Checked):
     global_attention: Count
 
     dropout: Share
+    vector_dropout: Share
     character_dropout: Share
     word_dropout: Share
     optimiser: Literal["adamw", "adadelta"]

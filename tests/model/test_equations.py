@@ -12,7 +12,7 @@ from hanner.model.can import ConvolutionalAttention, GlobalAttention
 from hanner.model.dropout import Dropout
 from hanner.model.embedders import LexiconEmbedder
 from hanner.model.encoders import Recurrent
-from hanner.model.fusion import CrossAttention, partners
+from hanner.model.fusion import CrossAttention, Fusion, partners
 from hanner.model.inputs import to_batch
 from hanner.model.tables import GlyphTable, PinyinTable
 from hanner.settings import resolve
@@ -58,6 +58,18 @@ def test_cross_attention(heads, scaled, residual):
 )
 def test_who_queries_whom(fusion, streams, queries):
     assert partners(fusion, streams) == dict(zip(streams, queries, strict=True))
+
+
+@pytest.mark.parametrize("keep", [False, True])
+def test_fusion_joins_the_four_results(keep):
+    settings = resolve(overrides={"width": 8, "keep_word_sets": keep})
+    widths = {"C": 8, "L": 32, "G": 8, "P": 8}
+    layer = Fusion(settings, widths).eval()
+    streams = {name: torch.randn(1, 6, width) for name, width in widths.items()}
+    inputs = streams | {"L": layer.narrow(streams["L"])}
+    parts = [layer.attention[x](inputs[x], inputs[y], MASK) for x, y in ("CG", "LP", "GC", "PL")]
+    joined = torch.cat(parts + [streams["L"]] * keep, dim=-1)
+    assert_close(layer(streams, MASK), layer.output[1](joined))
 
 
 @pytest.mark.parametrize("pooling", ["sum", "frequency"])

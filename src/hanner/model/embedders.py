@@ -33,19 +33,12 @@ class LexiconEmbedder(nn.Module):
         super().__init__()
         width = settings.width
         fixed(self, rows=tables.word_rows, kinds=tables.word_kinds)
-        self.pretrained = Projected(tables.word_vectors, width)
+        self.pretrained = Projected(tables.word_vectors, width, settings.vector_dropout)
         self.kind = KindTable(tables.kinds, width)
         self.learned = Seen(len(self.rows), seen, width, 0.0) if settings.learned_words else None
         self.word_dropout = settings.word_dropout
         self.is_summed = settings.pooling == "sum"
-        # SoftLexicon hands its four sets straight to the encoder; attention needs one width.
-        self.is_narrowed = settings.fusion != "concat" and not self.is_summed
-        self.narrow = (
-            nn.Sequential(nn.Linear(4 * width, width), nn.LayerNorm(width))
-            if self.is_narrowed
-            else nn.Identity()
-        )
-        self.width = width if self.is_summed or self.is_narrowed else 4 * width
+        self.width = width if self.is_summed else 4 * width
 
     def word_vectors(self, words: Tensor) -> Tensor:
         vectors = self.pretrained(self.rows[words]) + self.kind(self.kinds[words])
@@ -64,13 +57,13 @@ class LexiconEmbedder(nn.Module):
     def forward(self, batch: Batch, characters: Tensor | None) -> Tensor:
         sets = self.word_sets(batch)
         if not self.is_summed:
-            return self.narrow(sets)
+            return sets
         total = sum(sets.split(self.width, dim=-1)[:3], start=sets.new_zeros(()))  # Eq. 6
         return (total if characters is None else total + characters) / 4
 
 
 class Embedders(nn.Module):
-    """The streams that `settings.embeddings` names, each (batch, longest, width)."""
+    """The streams that `settings.embeddings` names, each (batch, longest, its width)."""
 
     def __init__(self, settings: Settings, tables: Tables, vocabulary: Vocabulary) -> None:
         super().__init__()
@@ -80,9 +73,7 @@ class Embedders(nn.Module):
         self.pinyin: Table | None = None
         self.lexicon = LexiconEmbedder(settings, tables, vocabulary.words) if "L" in names else None
         if "C" in names:
-            self.character = CharacterTable(
-                tables.character_rows, tables.character_vectors, vocabulary.characters, width
-            )
+            self.character = CharacterTable(settings, tables, vocabulary.characters)
         if "G" in names:
             self.glyph = GlyphTable(tables.glyphs, settings.glyph_channels, width)
         if "P" in names:

@@ -73,7 +73,17 @@ class Fusion(nn.Module):
                 for name in self.partners
             }
         )
-        joined = sum(widths.values())
+        # The four word sets are wider than a stream, and attention needs one width.
+        sets = widths.get("L", 0)
+        narrows = bool(self.partners) and sets > settings.width
+        self.narrow = (
+            nn.Sequential(nn.Linear(sets, settings.width), nn.LayerNorm(settings.width))
+            if narrows
+            else None
+        )
+        self.keeps_sets = narrows and settings.keep_word_sets
+        joined = settings.width * len(self.partners) or sum(widths.values())
+        joined += sets * self.keeps_sets
         self.width = settings.fused_width or joined
         # Dropout comes before the narrowing: after it, too little would be left.
         self.output = nn.Sequential(
@@ -82,8 +92,11 @@ class Fusion(nn.Module):
         )
 
     def forward(self, streams: dict[str, Tensor], mask: Tensor) -> Tensor:
-        attended = {
-            name: self.attention[name](streams[name], streams[partner], mask)
+        kept = [streams["L"]] if self.keeps_sets else []
+        if self.narrow:
+            streams = streams | {"L": self.narrow(streams["L"])}
+        attended = [
+            self.attention[name](streams[name], streams[partner], mask)
             for name, partner in self.partners.items()
-        }
-        return self.output(torch.cat(list((attended or streams).values()), dim=-1))
+        ]
+        return self.output(torch.cat([*(attended or streams.values()), *kept], dim=-1))

@@ -6,7 +6,9 @@ from torch import Tensor, nn
 from torch.nn import functional as F
 
 from hanner.features.pinyin import ALPHABET
-from hanner.model.inputs import Batch
+from hanner.model.dropout import Dropout
+from hanner.model.inputs import Batch, Tables
+from hanner.settings import Settings
 
 
 def fixed(module: nn.Module, **arrays: np.ndarray) -> None:
@@ -63,13 +65,14 @@ class Projected(Table):
 
     vectors: Tensor
 
-    def __init__(self, vectors: np.ndarray, width: int) -> None:
+    def __init__(self, vectors: np.ndarray, width: int, dropout: float) -> None:
         super().__init__(len(vectors))
         fixed(self, vectors=vectors if vectors.shape[1] else np.zeros((len(vectors), 1)))
+        self.dropout = Dropout(dropout)
         self.projection = nn.Linear(self.vectors.shape[1], width, bias=False)
 
     def forward(self, ids: Tensor) -> Tensor:
-        return self.projection(F.embedding(ids, self.vectors).float())
+        return self.projection(self.dropout(F.embedding(ids, self.vectors).float()))
 
 
 class CharacterTable(Table):
@@ -77,10 +80,11 @@ class CharacterTable(Table):
 
     rows: Tensor
 
-    def __init__(self, rows: np.ndarray, vectors: np.ndarray, seen: np.ndarray, width: int) -> None:
+    def __init__(self, settings: Settings, tables: Tables, seen: np.ndarray) -> None:
+        rows, width = tables.character_rows, settings.width
         super().__init__(len(rows))
         fixed(self, rows=rows)
-        self.pretrained = Projected(vectors, width)
+        self.pretrained = Projected(tables.character_vectors, width, settings.vector_dropout)
         self.learned = Seen(len(rows), seen, width, scale=0.1)
         self.norm = nn.LayerNorm(width)
 
