@@ -29,7 +29,10 @@ def test_pipe_tags_in_batches(model, tagger, monkeypatch):
     monkeypatch.setattr(inner, "tag_many", lambda t: calls.append(t) or tagger.tag_many(t))
     for doc in nlp.pipe(TEXTS, batch_size=10):
         expected = spans_of(tagger.tag(doc.text))
-        assert [(e.start_char, e.end_char, e.label_) for e in doc.ents] == expected
+        assert spans_of(doc._.hanner) == expected
+        # spaCy keeps the space after a token outside of it.
+        if all(doc.char_span(start, end) for start, end, _ in expected):
+            assert [(e.start_char, e.end_char, e.label_) for e in doc.ents] == expected
     assert len(calls) == 2
 
 

@@ -108,7 +108,7 @@ class Decoder:
 
     def _settle(self, tags: Ints, scores: np.ndarray, doubtful: np.ndarray) -> None:
         """Run Viterbi between the last proved step before the doubts and the first after them."""
-        steps, texts = doubtful.any(axis=1).nonzero()[0], doubtful.any(axis=0)
+        steps, texts = np.flatnonzero(doubtful.any(axis=1)), doubtful.any(axis=0)
         first, last = steps[0], min(steps[-1] + 1, len(tags) - 1)
         stretch = scores[first : last + 1, texts]
         if first:
