@@ -19,7 +19,14 @@ stages:
       - src/hanner/corpus
       - src/hanner/output/formats.py
       - src/hanner/reading.py
-    outs: [data/corpus]
+    # File by file: an experiment fails on a dependency inside a folder that the cache never had.
+    outs:
+      - data/corpus/train.jsonl
+      - data/corpus/train.bioes
+      - data/corpus/dev.jsonl
+      - data/corpus/dev.bioes
+      - data/corpus/test.jsonl
+      - data/corpus/test.bioes
     metrics:
       - metrics/corpus.json: {cache: false}
 

@@ -121,6 +121,16 @@ def test_another_dataset_leaves_lexicon_and_glyphs_cached(repository, tmp_path):
     assert repository.stages_run(command) == ["download", "convert", "pinyin"]
 
 
+def test_a_fresh_clone_reuses_one_experiments_stages_in_the_next(repository, tmp_path):
+    repository(f"git clone -q . {tmp_path / 'clone'}")
+    clone = Repository(tmp_path / "clone")
+    clone("git config user.name test")
+    clone("git config user.email test@example.com")
+    command = "dvc exp run pinyin --temp -S custom.train=test.jsonl"
+    assert clone.stages_run(command) == ["download", "convert", "pinyin"]
+    assert clone.stages_run(f"{command} -S seed=2") == []
+
+
 def test_training_in_two_processes(repository):
     repository("dvc exp run evaluate -S distributed.processes=2")
     assert repository.json("metrics/train.json")["hardware"].startswith("2 × ")
