@@ -54,7 +54,7 @@ class Stepper:
         autocast = worker.autocast_type(self.settings)
         self.objective: nn.Module = Objective(network.to(worker.device), autocast)
         if worker.world > 1:
-            self.objective = DistributedDataParallel(self.objective, broadcast_buffers=False)
+            self.objective = DistributedDataParallel(self.objective, forward_sync_buffers=False)
         self.optimiser = _optimiser(network)
         self.scaler = torch.GradScaler(worker.device.type, enabled=autocast == torch.float16)
         self.parameters: list[Tensor] = [p for p in network.parameters() if p.requires_grad]
