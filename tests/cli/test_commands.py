@@ -33,6 +33,9 @@ def test_convert():
         ("convert absent.txt", "absent.txt: No such file"),
         ("convert {plain} --to xml", "unknown output format 'xml'"),
         ("convert {plain} --encoding nope", "unknown encoding 'nope'"),
+        ("convert {plain} --out o.xlsx", "name a .csv file"),
+        ("tag {model} {array}", "a JSON array"),
+        ("train {plain} --dev {other} --out {plain}/m", "not a folder that you may write in"),
         ("tag absent --text 王", "absent is not a model"),
         ("tag {model} --txt 王", "No such option"),
         ("tag {model} --text 王 --min-score 2", "between 0 and 1"),
@@ -44,9 +47,29 @@ def test_convert():
 )
 def test_mistakes_get_one_line(model, tmp_path, arguments, cause):
     names = {"model": model, "plain": PLAIN, "other": CASES / "names/word-pos.txt"}
+    names["array"] = CASES / "plain/label-studio.json"
     words = [word.format(**names) for word in arguments.split()]
     assert cause in refusal(hanner(*words, check=False, cwd=tmp_path))
     assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        "convert brat/a.ann --out brat/a.txt",
+        "convert brat --out brat/a.ann",
+        "evaluate model brat/a.ann --report brat/a.txt",
+        "tag model brat/a.txt --out brat/a.txt",
+        "tag model --text 王 --out model/model.json",
+        "tag-batch model texts --out texts/a.jsonl",
+    ],
+)
+def test_no_input_is_written_over(tmp_path, arguments):
+    for name in ("brat/a.ann", "brat/a.txt", "model/model.json", "texts/a.jsonl"):
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).write_text("kept")
+    assert "is also an input" in refusal(hanner(*arguments.split(), check=False, cwd=tmp_path))
+    assert (tmp_path / arguments.split()[-1]).read_text() == "kept"
 
 
 @pytest.mark.parametrize(

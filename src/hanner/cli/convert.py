@@ -5,7 +5,7 @@ import typer
 
 from hanner.cli import options
 from hanner.cli.running import output, protect_inputs
-from hanner.corpus.read import read_corpus
+from hanner.corpus.read import corpus_files, read_corpus
 from hanner.output.formats import WRITERS
 
 
@@ -18,7 +18,7 @@ def convert(
 ) -> None:
     """Rewrite a labelled corpus, by default as JSON lines."""
     writer = WRITERS[options.output_format(to, out)]
-    protect_inputs(out, [file])
+    protect_inputs(out, corpus_files(file))
     documents = read_corpus(file, format=format, encoding=encoding)
     with output(out) as stream:
         stream.writelines(writer((document.text, document.spans) for document in documents))

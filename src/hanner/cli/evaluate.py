@@ -7,7 +7,7 @@ import typer
 
 from hanner.cli import options
 from hanner.cli.running import output, protect_inputs
-from hanner.corpus.read import read_corpus
+from hanner.corpus.read import corpus_files, read_corpus
 from hanner.corpus.splits import report_shared
 from hanner.evaluation.mistakes import mistakes
 from hanner.extras import needs
@@ -52,7 +52,8 @@ def evaluate(
     with needs("evaluate"):
         from hanner.evaluation.scores import named_and_nominal, predict, score, unseen_recall
 
-    protect_inputs(report, [gold, train, dictionary])
+    corpora = [*corpus_files(gold), *(corpus_files(train) if train else [])]
+    protect_inputs(report, [model, dictionary, *corpora])
     tagger = Tagger(model, dictionary=dictionary, min_score=min_score)
     documents = read_corpus(gold, format=format, encoding=encoding)
     predicted = predict(tagger, documents)

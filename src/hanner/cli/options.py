@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from hanner.corpus.read import FORMATS
-from hanner.errors import unknown
+from hanner.errors import HannerError, unknown
 from hanner.output.formats import WRITERS
 
 Model = Annotated[Path, typer.Argument(help="A model folder.")]
@@ -28,7 +28,10 @@ MinScore = Annotated[float, typer.Option(help="Leave out entities that score bel
 def output_format(to: str | None, out: Path | None) -> str:
     """The format asked for, or the one that the file's name implies."""
     if to is None:
-        return out.suffix[1:].lower() if out and out.suffix[1:].lower() in WRITERS else "jsonl"
+        suffix = out.suffix[1:].lower() if out else ""
+        if suffix in ("xlsx", "xls"):
+            raise HannerError(f"cannot write {out}; name a .csv file, which Excel opens")
+        return suffix if suffix in WRITERS else "html" if suffix == "htm" else "jsonl"
     if to not in WRITERS:
         raise unknown("output format", to, WRITERS)
     return to

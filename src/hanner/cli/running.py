@@ -72,5 +72,8 @@ def output(path: Path | None) -> Iterator[TextIO]:
 
 
 def protect_inputs(out: Path | None, inputs: Iterable[Path | None]) -> None:
-    if out and out.is_file() and any(p and p.is_file() and out.samefile(p) for p in inputs):
-        raise HannerError(f"{out} is also an input; write to another file")
+    """Refuse to write over an input, or over a file in a folder that is one."""
+    if out and out.is_file():
+        places = [out, *out.resolve().parents]
+        if any(p and p.exists() and any(map(p.samefile, places)) for p in inputs):
+            raise HannerError(f"{out} is also an input; write to another file")

@@ -24,7 +24,7 @@ def tag(
     to: options.To = None,
     out: options.Out = None,
     format: Annotated[
-        str | None, typer.Option(help="text or jsonl. By default, jsonl for a .jsonl file.")
+        str | None, typer.Option(help="text or jsonl. By default, jsonl for .jsonl and .json.")
     ] = None,
     encoding: options.Encoding = None,
     threads: Annotated[int, typer.Option(help="Batches to run side by side.")] = 1,
@@ -36,7 +36,7 @@ def tag(
         raise HannerError("nothing to tag; give a file, --text, or - to type texts")
     is_seen = to is None and out is None and sys.stdout.isatty()
     writer = WRITERS["terminal" if is_seen else options.output_format(to, out)]
-    protect_inputs(out, [file, dictionary])
+    protect_inputs(out, [model, file, dictionary])
     tagger = Tagger(model, dictionary=dictionary, min_score=min_score, threads=threads)
 
     with ExitStack() as stack:

@@ -27,6 +27,6 @@ def tag_batch(
     with needs("ray"):
         from hanner.serving.ray_data import tag_files
 
-    protect_inputs(out, [source, dictionary])
+    protect_inputs(out, [model, source, dictionary])
     tagger = Tagger(model, dictionary=dictionary, min_score=min_score)
     tag_files(source, out, tagger, column=column, workers=workers, address=address)

@@ -53,6 +53,13 @@ def _read_file(
     return read_records(lines, path, repairs, format)
 
 
+def corpus_files(path: Path) -> list[Path]:
+    """Every file that reading `path` may open."""
+    named = list(path.rglob("*.ann")) if path.is_dir() else [path]
+    pairs = [file.with_suffix(end) for file in filter(is_brat, named) for end in (".ann", ".txt")]
+    return named + pairs
+
+
 def read_corpus(
     path: str | os.PathLike[str], *, format: str | None = None, encoding: str | None = None
 ) -> list[Document]:
@@ -70,4 +77,6 @@ def read_corpus(
     if repairs:
         counts = "; ".join(f"{repair}: {count}" for repair, count in repairs.items())
         logger.warning("%s was repaired. %s", path, counts[0].upper() + counts[1:])
+    if not any(document.spans for document in documents):
+        logger.warning("%s has no entities", path)
     return documents

@@ -1,5 +1,6 @@
 """Keep a network in a model folder, and bring it back."""
 
+import os
 from pathlib import Path
 
 import numpy as np
@@ -22,6 +23,9 @@ from hanner.training.resources import Resources
 
 def check_replaceable(out: Path) -> None:
     """Only an empty folder, or a model and nothing else, may give way to a new model."""
+    parent = next(folder for folder in out.resolve().parents or [out] if folder.exists())
+    if not (parent.is_dir() and os.access(parent, os.W_OK)):
+        raise HannerError(f"cannot write {out}: {parent} is not a folder that you may write in")
     if not out.exists() or (out.is_dir() and not any(out.iterdir())):
         return
     if not (out / MANIFEST).is_file():
