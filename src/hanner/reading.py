@@ -3,6 +3,7 @@
 import codecs
 import io
 import json
+import logging
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -12,10 +13,13 @@ from typing import Any
 
 from hanner.errors import HannerError
 
+logger = logging.getLogger(__name__)
+
 MAX_LINE = 20_000_000
 MAX_NESTING = 100
 ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "gb18030"]
 BLOCK_BYTES = 1 << 18
+_PRIVATE_USE = re.compile("[\ue000-\uf8ff]")
 
 Line = tuple[int, str]
 
@@ -41,7 +45,7 @@ def detect_encoding(data: bytes) -> str:
 def decoded_blocks(stream: io.BufferedIOBase, name: object, encoding: str | None) -> Iterator[str]:
     """Text as it arrives, with line ends untouched and no byte-order mark."""
     head = stream.read1(BLOCK_BYTES)
-    encoding = encoding or detect_encoding(head)
+    is_guess, encoding = not encoding, encoding or detect_encoding(head)
     try:
         "".encode(encoding)
         decoder = codecs.getincrementaldecoder(encoding)()
@@ -57,8 +61,11 @@ def decoded_blocks(stream: io.BufferedIOBase, name: object, encoding: str | None
             if isinstance(error, UnicodeDecodeError):
                 line += error.object[: error.start].decode(error.encoding, "replace").count("\n")
             raise HannerError(
-                f"{name}, line {line}: not valid {encoding} text; name the encoding with --encoding"
+                f"{name}, line {line}: not valid {encoding} text; unpack it or save it as plain "
+                "UTF-8 text, or name the encoding with --encoding"
             ) from None
+        if not index and is_guess and encoding.lower() == "gb18030" and _PRIVATE_USE.search(text):
+            logger.warning("%s may be Big5, not GBK; save it as UTF-8, or use --encoding", name)
         line += text.count("\n")
         yield text if index else text.removeprefix("\ufeff")
 

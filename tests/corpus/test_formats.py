@@ -13,6 +13,9 @@ from tests.support import any_text
 
 WANG = Document("王芳去沪", (Span(0, 2, "PER"), Span(3, 4, "LOC")))
 
+REGIONS = [{"start": start, "end": end, "labels": [label]} for start, end, label in WANG.spans]
+TAXONOMY = [{"value": {"start": s, "end": e, "taxonomy": [[label]]}} for s, e, label in WANG.spans]
+
 
 @pytest.fixture
 def read(tmp_path):
@@ -39,10 +42,15 @@ def read(tmp_path):
         "B-PER\t王\nI-PER\t芳\nO\t去\nB-LOC\t沪\n",
         '"王芳"\t"B-PER"\n"去"\t"O"\n"沪"\t"B-LOC"\n',
         "王芳/nr 去/o 沪/ns\n",
+        "王芳/PER 去/v 沪/LOC\n",
+        "王/nr1 芳/nr2 去/v [沪/j]/nsf\n",
+        [{"id": 1, "body": "王芳去沪", "ner": REGIONS, "annotation_id": 1, "created_at": "2026"}],
+        [{"data": {"text": "王芳去沪"}, "annotations": [{"result": TAXONOMY}]}],
         "王/nr 芳/nr 去/v 沪/ns\n",
         '<DOC>\n<ENAMEX TYPE="PERSON">王 芳</ENAMEX> 去 <ENAMEX TYPE="LOC">沪</ENAMEX>\n</DOC>\n',
         {"tokens": ["王芳", "去", "沪"], "ner_tags": ["B-PER", "O", "B-LOC"]},
         {"text": "王芳去沪", "label": [[0.0, 2.0, "PER"], ["3", "4", "LOC"]]},
+        {"text": "王芳去沪", "label": [[0, 2, "PER"], [3, 4, "LOC"]], "annotation_id": 1},
         {"data": "王芳去沪", "label": [[3, 4, "LOC"], [0, 2, "PER"]]},
     ],
 )
@@ -60,6 +68,7 @@ def test_positions_are_stripped_only_if_every_token_has_one(read):
     [
         ("王 B-PER B-LOC\n芳 I-PER O\n", "line 1: columns 2 and 3 both hold tags"),
         ("王 B-PER\n芳 PER\n去 O\n", "line 2: 'PER' is not a tag"),
+        ("王芳去\tB-PER I-PER O\n", "line 1: has 3 tags"),
         ("王芳去了上海\n", "line 1: '王芳去了上海' has no tags"),
         ("[北京/ns 大学/n\n", "line 1: a bracket is never closed"),
         ({"tokens": ["王"], "ner_tags": [1]}, "line 1: the tags are numbers"),
@@ -69,7 +78,7 @@ def test_positions_are_stripped_only_if_every_token_has_one(read):
         ({"text": "王"}, "line 1: the field 'entities' .* is missing"),
         ('{"text": ' + "[" * 100_000, "line 1: JSON nested over 100 deep"),
     ],
-    ids=range(10),
+    ids=range(11),
 )
 def test_faults_name_line_and_cause(read, content, message):
     with pytest.raises(HannerError, match=f"corpus.txt, {message}"):
@@ -84,6 +93,51 @@ def test_repairs_are_counted_in_one_warning(read, caplog):
     (warning,) = caplog.messages
     assert "longest: 2" in warning
     assert "UTF-16 offsets were converted: 1" in warning
+
+
+def test_one_record_in_utf16_shows_that_the_others_are(read):
+    lines = [
+        json.dumps({"text": text, "label": [[2, 3, "LOC"]]})
+        for text in ("😀沪上", "😀沪", "我去沪")
+    ]
+    found = [d.text[span.start : span.end] for d in read("\n".join(lines)) for span in d.spans]
+    assert found == ["沪"] * 3
+
+
+def test_json_min_keeps_each_tasks_last_annotation(read, caplog):
+    task = {"id": 1, "text": "王芳去沪"}
+    earlier = task | {"annotation_id": 1, "label": REGIONS[:1]}
+    later = task | {"annotation_id": 2, "label": REGIONS}
+    unlabelled, empty = {"id": 2, "text": "李明"}, {"id": 3, "text": "好", "annotation_id": 3}
+    assert read([earlier, unlabelled, later, empty]) == [WANG, Document("好", ())]
+    assert "the last was kept: 1; tasks left out" in caplog.text
+
+
+@pytest.mark.parametrize("ids", ["1 1 2", "1  2"])
+def test_a_column_of_sentence_ids_parts_sentences(read, ids):
+    rows = "sentence_id,word,tag\n{},王,B-PER\n{},芳,I-PER\n{},沪,B-LOC\n".format(*ids.split(" "))
+    assert [document.text for document in read(rows)] == ["王芳", "沪"]
+
+
+def test_excels_quotes_between_tabs(read):
+    assert read('沪\tB-LOC\n""""\tO\n","\tO\n"\tO\n')[0].text == '沪","'
+
+
+def test_slashed_tags_need_no_outside_tag(read):
+    assert read("王/B-PER 芳/I-PER\n") == [Document("王芳", WANG.spans[:1])]
+
+
+def test_a_file_without_entities_gets_a_warning(read, caplog):
+    read("好 O\n")
+    assert caplog.messages[0].endswith("corpus.txt has no entities")
+
+
+def test_big5_gets_a_warning_unless_it_is_named(tmp_path, caplog):
+    (path := tmp_path / "corpus").write_bytes("王芳/nr 去/o 滬/ns\n".encode("big5"))
+    assert read_corpus(path, encoding="big5")[0].text == "王芳去滬"
+    assert not caplog.messages
+    read_corpus(path)
+    assert "may be Big5" in caplog.text
 
 
 @pytest.mark.parametrize("line_end", ["\n", "\r\n"])

@@ -64,6 +64,8 @@ def test_terms_all_through_a_long_text(model):
         "# 地名\r\n\r\n北京  LOC \r\nBlue Ocean o\r\n".encode("gbk"),
         '词,标签\n北京,LOC\n"Blue Ocean","O"\n,\n'.encode("utf-8-sig"),
         "label,term,note\nLOC,北京,x\nO,Blue Ocean,\n".encode(),
+        "词,别名,标签,备注\n北京,,LOC,首都\nBlue Ocean,x,O,\n".encode(),
+        "备注\t词\t标签\n\t北京\tLOC\nx\tBlue Ocean\tO\n".encode(),
         "北京\tLOC\t首都\nBlue Ocean\tO\n".encode(),
         "北京，LOC\nBlue Ocean;O".encode("utf-16"),
     ],
@@ -77,6 +79,10 @@ def test_files(tmp_path, content):
     ("content", "message"),
     [
         ("Lee, Ann,PER\n", "line 1: .* has 3 cells"),
+        ("1\t北京\tLOC\n", "line 1: .* has 3 cells"),
+        ("北京 100 ns\n", "line 1: .* a number beside the term"),
+        ("词,标签,备注\n北京,,首都\n", "line 2: a label must be a name"),
+        ('{"北京": "LOC"}', "is JSON"),
         ("北京\n", "line 1: expected a term"),
         ("北京 LOC\n北京 ORG\n", "line 2: .* both LOC and ORG"),
     ],
@@ -85,6 +91,14 @@ def test_bad_files(tmp_path, content, message):
     (path := tmp_path / "terms").write_text(content, "utf-8")
     with pytest.raises(HannerError, match=message):
         hanner.Dictionary.read(path)
+
+
+def test_gbk_that_is_also_valid_utf8_gets_a_warning(tmp_path, caplog):
+    (path := tmp_path / "terms").write_bytes("茅台,ORG".encode("gbk"))
+    assert hanner.Dictionary.read(path, "gbk").terms == {"茅台": "ORG"}
+    assert not caplog.messages
+    hanner.Dictionary.read(path)
+    assert "if it is GBK" in caplog.text
 
 
 def test_swapped_columns_get_a_warning(tag, caplog):

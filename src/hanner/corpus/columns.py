@@ -3,7 +3,7 @@
 import csv
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from itertools import groupby
 from pathlib import Path
 
@@ -22,7 +22,15 @@ _TOKEN_HEADINGS = {"token", "tokens", "word", "words", "char", "character", "for
 _TOKEN_HEADINGS |= {"字", "词", "字符", "词语", "文本"}
 _TAG_HEADINGS = {"tag", "tags", "label", "labels", "ner", "ner_tag", "ner_tags", "ne", "bio"}
 _TAG_HEADINGS |= {"entity", "标签", "标注", "类别"}
+_SENTENCE_HEADINGS = {"sentence", "sentence_id", "sentence id", "sentence #", "sent_id", "句子编号"}
+_QUOTED = re.compile(r'"((?:[^"]|"")+)"')
 _SAMPLE_LINES = 2000
+
+
+def _unquoted(field: str) -> str:
+    """Excel quotes a comma or a quote between tabs too. Other tools leave a lone quote bare."""
+    match = _QUOTED.fullmatch(field)
+    return match[1].replace('""', '"') if match else field
 
 
 def _on_tabs(line: str) -> list[str]:
@@ -31,7 +39,7 @@ def _on_tabs(line: str) -> list[str]:
     fields = line.rstrip("\t ").split("\t")
     if len(fields) > 2 and not fields[0]:
         return ["\t", *fields[2:]] if not fields[1] else fields[1:]
-    return [field.strip(" ") or field[:1] for field in fields]
+    return [_unquoted(field.strip(" ")) or field[:1] for field in fields]
 
 
 def _on_spaces(line: str) -> list[str]:
@@ -120,6 +128,16 @@ def _without_positions(sentences: list[list[str]]) -> list[list[str]]:
     return stripped
 
 
+def _parted(rows: list[Row], column: int) -> Iterator[Row]:
+    """Put an empty row before each new sentence id. Some tables give an id only once."""
+    current = None
+    for number, fields in rows:
+        if fields[column:] and fields[column] not in ("", current):
+            current = fields[column]
+            yield number, []
+        yield number, fields
+
+
 def read_columns(lines: list[Line], path: Path, repairs: Counter[str]) -> list[Document]:
     split, _ = _splitter(lines)
     rows = [
@@ -136,6 +154,9 @@ def read_columns(lines: list[Line], path: Path, repairs: Counter[str]) -> list[D
         )
         if token_column is not None or tag_column is not None:
             rows.remove(filled.pop(0))
+            sentence_column = _heading(header, _SENTENCE_HEADINGS)
+            if sentence_column is not None and token_column is not None:
+                rows = list(_parted(rows, sentence_column))
     if not filled:
         return []
     if tag_column is None:
@@ -151,6 +172,12 @@ def read_columns(lines: list[Line], path: Path, repairs: Counter[str]) -> list[D
             cause = f"{quote(fields[tag_column])} is not a tag such as B-PER or O"
             raise HannerError(f"{path}, line {number}: {cause}")
         token = fields[token_column] or " "  # editors and exporters trim a space away
+        if (
+            len(token) > 1
+            and len(tags := fields[tag_column].split()) > 1
+            and all(map(parse_tag, tags))
+        ):
+            raise HannerError(f"{path}, line {number}: has {len(tags)} tags; give a token a line")
         return _UNESCAPES.get(token, token), tag
 
     sentences = [

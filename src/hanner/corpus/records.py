@@ -5,8 +5,9 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
+from hanner.corpus import label_studio
 from hanner.corpus.document import Document
-from hanner.corpus.spans import Mention, from_mentions
+from hanner.corpus.spans import FROM_UTF16, Marked, Mention, from_mentions
 from hanner.corpus.tags import from_tags, parse_tag
 from hanner.errors import HannerError, quote
 from hanner.reading import Line, located, parse_json
@@ -21,7 +22,7 @@ def _first(record: Record, *keys: str) -> Any:
     raise KeyError(keys[0])
 
 
-def _spans(record: Record, repairs: Counter[str]) -> Document:
+def _spans(record: Record, repairs: Counter[str]) -> Marked:
     """Our own records and both of doccano's exports."""
     mentions = []
     keys = [key for key in ("entities", "label", "labels", "spans") if key in record]
@@ -33,52 +34,20 @@ def _spans(record: Record, repairs: Counter[str]) -> Document:
             mentions.append(Mention(*item))
         else:
             raise HannerError(f'{quote(item)} is not a span such as [0, 2, "PER"]')
-    return from_mentions(_first(record, "text", "data"), mentions, repairs)
+    return _first(record, "text", "data"), mentions
 
 
-def _cluener(record: Record, repairs: Counter[str]) -> Document:
+def _cluener(record: Record, repairs: Counter[str]) -> Marked:
     mentions = [
         Mention(start, last + 1, label, mention)
         for label, found in record["label"].items()
         for mention, places in found.items()
         for start, last in places
     ]
-    return from_mentions(record["text"], mentions, repairs)
+    return record["text"], mentions
 
 
-def _label_studio_text(data: Record, results: list[Record]) -> Any:
-    for key in (*(result.get("to_name") for result in results), "text"):
-        if key in data:
-            return data[key]
-    texts = [key for key, value in data.items() if isinstance(value, str)]
-    if len(texts) != 1:
-        raise HannerError(f"cannot tell which of the fields {quote(texts)} is the text")
-    return data[texts[0]]
-
-
-def _label_studio(record: Record, repairs: Counter[str]) -> Document | None:
-    if "annotations" in record or "completions" in record:
-        annotations = _first(record, "annotations", "completions")
-        finished = [item for item in annotations if not item.get("was_cancelled")]
-        if not finished:
-            repairs["tasks left out because nobody labelled them"] += 1
-            return None
-        if len(finished) > 1:
-            repairs["tasks with several annotations, of which the last was kept"] += 1
-        results = [item for item in finished[-1]["result"] if "labels" in item.get("value", {})]
-        text, values = _label_studio_text(record["data"], results), [r["value"] for r in results]
-    else:  # the JSON-MIN export, which leaves the field out where there is no entity
-        text, values = record["text"], record.get("label", [])
-    mentions = []
-    for value in values:
-        start, end, mention = value["start"], value["end"], value.get("text")
-        if isinstance(mention, str) and "\\n" not in str(text):
-            mention = mention.replace("\\n", "\n")  # the export escapes line breaks twice
-        mentions += [Mention(start, end, label, mention) for label in value["labels"]]
-    return from_mentions(text, mentions, repairs)
-
-
-def _tokens(record: Record, repairs: Counter[str]) -> Document:
+def _tokens(record: Record, repairs: Counter[str]) -> Marked:
     tokens = _first(record, "tokens", "words", "text")
     names = _first(record, "ner_tags", "tags", "labels", "label", "ner")
     if len(tokens) != len(names):
@@ -90,14 +59,15 @@ def _tokens(record: Record, repairs: Counter[str]) -> Document:
         if (tag := parse_tag(name)) is None:
             raise HannerError(f"{quote(name)} is not a tag such as B-PER or O")
         tags.append(tag)
-    return from_tags([token if token != "" else " " for token in tokens], tags, repairs)
+    found = from_tags([token if token != "" else " " for token in tokens], tags, repairs)
+    return found.text, [Mention(*span, found.text[span.start : span.end]) for span in found.spans]
 
 
-RECORD_FORMATS: dict[str, Callable[[Record, Counter[str]], Document | None]] = {
+RECORD_FORMATS: dict[str, Callable[[Record, Counter[str]], Marked | None]] = {
     "jsonl": _spans,
     "doccano": _spans,
     "cluener": _cluener,
-    "label-studio": _label_studio,
+    "label-studio": label_studio.read_task,
     "tokens": _tokens,
 }
 
@@ -105,9 +75,7 @@ RECORD_FORMATS: dict[str, Callable[[Record, Counter[str]], Document | None]] = {
 def _format_of(record: Record) -> str:
     label = record.get("label", record.get("labels"))
     first = label[0] if isinstance(label, list) and label else None
-    if record.keys() & {"annotations", "completions", "annotation_id"}:
-        return "label-studio"
-    if isinstance(first, dict) and "labels" in first:
+    if label_studio.is_task(record):
         return "label-studio"
     if isinstance(label, dict):
         return "cluener"
@@ -132,23 +100,41 @@ def _records(lines: list[Line], path: Path) -> Iterator[tuple[str, Any]]:
             yield f"{path}, line {number}", parse_json(line, path, number)
 
 
+def _marked(record: Record, format: str, repairs: Counter[str]) -> Marked | None:
+    try:
+        return RECORD_FORMATS[format](record, repairs)
+    except HannerError:
+        raise
+    except KeyError as error:
+        raise HannerError(f"the field {error} of the {format} format is missing") from None
+    except (TypeError, AttributeError, ValueError) as error:
+        raise HannerError(f"not a record of the {format} format ({error})") from None
+
+
+def _documents(
+    records: dict[str, Record], format: str | None, *, likely_utf16: bool
+) -> tuple[list[Document], Counter[str]]:
+    documents = []
+    repairs: Counter[str] = Counter()
+    for place, record in records.items():
+        with located(place):
+            if marked := _marked(record, format or _format_of(record), repairs):
+                documents.append(from_mentions(*marked, repairs, likely_utf16=likely_utf16))
+    return documents, repairs
+
+
 def read_records(
     lines: list[Line], path: Path, repairs: Counter[str], format: str | None = None
 ) -> list[Document]:
-    documents = []
-    for place, record in _records(lines, path):
-        with located(place):
-            if not isinstance(record, dict):
-                raise HannerError(f"a record must be a JSON object, not {quote(record)}")
-            name = format or _format_of(record)
-            try:
-                document = RECORD_FORMATS[name](record, repairs)
-            except HannerError:
-                raise
-            except KeyError as error:
-                raise HannerError(f"the field {error} of the {name} format is missing") from None
-            except (TypeError, AttributeError, ValueError) as error:
-                raise HannerError(f"not a record of the {name} format ({error})") from None
-        if document is not None:
-            documents.append(document)
+    records = dict(_records(lines, path))
+    for place, record in records.items():
+        if not isinstance(record, dict):
+            raise HannerError(f"{place}: a record must be a JSON object, not {quote(record)}")
+    is_min = format is None and any(map(label_studio.is_min_annotation, records.values()))
+    if is_min or format == "label-studio":
+        records = label_studio.as_tasks(records)
+    documents, made = _documents(records, format, likely_utf16=False)
+    if made[FROM_UTF16]:  # one record shows what the others count in, though theirs also fit
+        documents, made = _documents(records, format, likely_utf16=True)
+    repairs.update(made)
     return documents

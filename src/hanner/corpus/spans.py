@@ -18,6 +18,12 @@ class Mention(NamedTuple):
     text: Any = None
 
 
+Marked = tuple[Any, list[Mention]]
+"""A text and its mentions, as a file gives them."""
+
+FROM_UTF16 = "texts whose UTF-16 offsets were converted"
+
+
 def check_label(label: object) -> str:
     if not isinstance(label, str) or not label.strip():
         raise HannerError(f"a label must be a name, not {quote(label)}")
@@ -52,17 +58,20 @@ def _recounted(text: str, mentions: list[Mention], widths: list[int]) -> list[Me
     return None if _fault(text, moved) else moved
 
 
-def from_mentions(text: object, mentions: list[Mention], repairs: Counter[str]) -> Document:
+def from_mentions(
+    text: object, mentions: list[Mention], repairs: Counter[str], *, likely_utf16: bool = False
+) -> Document:
     if not isinstance(text, str):
         raise HannerError(f"the text must be a string, not {quote(text)}")
     mentions = [m._replace(start=_offset(m.start), end=_offset(m.end)) for m in mentions]
-    if fault := _fault(text, mentions):
+    if (fault := _fault(text, mentions)) or likely_utf16:
         # Tools that run in a browser count a character outside the basic plane twice.
         moved = _recounted(text, mentions, [1 + (char > "\uffff") for char in text])
-        if moved is None:
+        if moved is None and fault:
             raise HannerError(fault)
-        repairs["texts whose UTF-16 offsets were converted"] += 1
-        mentions = moved
+        if moved and moved != mentions:
+            repairs[FROM_UTF16] += 1
+            mentions = moved
 
     spans = dict.fromkeys(Span(m.start, m.end, check_label(m.label)) for m in mentions)
     taken = bytearray(len(text))

@@ -10,7 +10,7 @@ from hanner.errors import HannerError, quote
 from hanner.reading import Line, located
 
 _LABELS = {"nr": "PER", "ns": "LOC", "nt": "ORG"}
-_TOKEN = re.compile(r"(\[(?=[^/]))?(.+)/([A-Za-z][\w.-]*)(?:\]/?([A-Za-z]+))?")
+_TOKEN = re.compile(r"(\[(?=[^/]))?(.+?)/([A-Za-z][\w.-]*)(?:\]/?([A-Za-z]+))?")
 _LINE_ID = re.compile(r"\d{8}-\d\d-\d{3}-\d{3}/m")
 _TWO_CHARACTER_SURNAME = re.compile(
     "欧阳|司马|上官|诸葛|司徒|皇甫|夏侯|东方|尉迟|公孙|令狐|慕容|长孙|宇文|端木|南宫|西门|独孤|"
@@ -45,6 +45,11 @@ def _from_whole_entities(tokens: list[Token], repairs: Counter[str]) -> Document
     return from_tags([opening + word for opening, word, _, _ in tokens], tags, repairs)
 
 
+def _label_of(part_of_speech: str) -> str | None:
+    """Some tag sets refine these three, as in `nsf`, and some spell them as labels."""
+    return part_of_speech if part_of_speech in _LABELS.values() else _LABELS.get(part_of_speech[:2])
+
+
 def _from_parts_of_speech(tokens: list[Token]) -> Document:
     spans: list[Span] = []
     end = 0
@@ -54,21 +59,21 @@ def _from_parts_of_speech(tokens: list[Token]) -> Document:
         start, end = end, end + len(word)
         if opening:
             compound_start, after_surname = start, False
-        if tag == "nr" and after_surname:
+        if tag.startswith("nr") and after_surname:
             spans[-1] = spans[-1]._replace(end=end)
             after_surname = False
         else:
-            if tag in _LABELS:
-                spans.append(Span(start, end, _LABELS[tag]))
+            if label := _label_of(tag):
+                spans.append(Span(start, end, label))
             is_surname = len(word) == 1 or bool(_TWO_CHARACTER_SURNAME.fullmatch(word))
-            after_surname = tag == "nr" and is_surname
+            after_surname = tag.startswith("nr") and is_surname
         if closing:
             if compound_start is None:
                 raise HannerError(f"the bracket after {quote(word)} was never opened")
-            if closing in _LABELS:
+            if label := _label_of(closing):
                 while spans and spans[-1].start >= compound_start:
                     spans.pop()
-                spans.append(Span(compound_start, end, _LABELS[closing]))
+                spans.append(Span(compound_start, end, label))
             compound_start, after_surname = None, False
     if compound_start is not None:
         raise HannerError("a bracket is never closed")
@@ -84,6 +89,7 @@ def read_word_tag(lines: list[Line], path: Path, repairs: Counter[str]) -> list[
     tags = {tag for tokens in sentences.values() for _, _, tag, _ in tokens}
     # People's Daily has a rare /o too, for onomatopoeia, but never without nouns and verbs.
     whole_entities = OUTSIDE in map(parse_tag, tags) and not tags & {"n", "v", "w"}
+    whole_entities |= all(map(parse_tag, tags))
     documents = []
     for number, tokens in sentences.items():
         with located(path, number):
