@@ -115,7 +115,7 @@ def test_json_min_keeps_each_tasks_last_annotation(read, caplog):
 
 @pytest.mark.parametrize("ids", ["1 1 2", "1  2"])
 def test_a_column_of_sentence_ids_parts_sentences(read, ids):
-    rows = "sentence_id,word,tag\n{},王,B-PER\n{},芳,I-PER\n{},沪,B-LOC\n".format(*ids.split(" "))
+    rows = "sentence_id,word,tag\n{},王,B-PER\n\n{},芳,I-PER\n{},沪,B-LOC\n".format(*ids.split(" "))
     assert [document.text for document in read(rows)] == ["王芳", "沪"]
 
 

@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from itertools import groupby
+from operator import itemgetter
 from pathlib import Path
 
 from hanner.corpus.document import Document, Entity, Span
@@ -129,9 +130,9 @@ def _without_positions(sentences: list[list[str]]) -> list[list[str]]:
 
 
 def _parted(rows: list[Row], column: int) -> Iterator[Row]:
-    """Put an empty row before each new sentence id. Some tables give an id only once."""
+    """Leave an empty row only before each new id. Some tables give an id only once."""
     current = None
-    for number, fields in rows:
+    for number, fields in filter(itemgetter(1), rows):
         if fields[column:] and fields[column] not in ("", current):
             current = fields[column]
             yield number, []
