@@ -85,10 +85,10 @@ models:
     fused_width: 0
     encoder: gru
     hidden: 150
-    dropout: 0.5
     epochs: 8
     batch_characters: 1024
     datasets:
+      weibo: {epochs: 16}
       msra: {epochs: 5}
 
   cnn-bigru-crf:
