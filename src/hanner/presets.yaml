@@ -107,6 +107,8 @@ models:
     epochs: 5
     batch_characters: 512
     datasets:
+      resume: {epochs: 3, bert_frozen_layers: 3, bert_lr: 0.00005}
+      weibo: {bert_frozen_layers: 3, bert_lr: 0.00005}
       pku98: {epochs: 2}
       msra: {epochs: 3}
 
