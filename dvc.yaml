@@ -78,6 +78,52 @@ stages:
     metrics:
       - metrics/pinyin.json: {cache: false}
 
+  teacher:
+    cmd: python -m pipeline teacher
+    params:
+      - dataset
+      - model
+      - device
+      - teacher
+      - src/hanner/presets.yaml: [defaults, datasets, "models.${teacher.model}"]
+    deps:
+      - data/corpus/train.jsonl
+      - data/corpus/dev.jsonl
+      - data/lexicon
+      - data/glyphs
+      - data/pinyin
+      - pipeline/teacher.py
+      - src/hanner/corpus/pieces.py
+      - src/hanner/evaluation/scores.py
+      - src/hanner/features
+      - src/hanner/model
+      - src/hanner/settings.py
+      - src/hanner/tagging
+      - src/hanner/training
+    outs: [data/teacher]
+
+  label:
+    cmd: python -m pipeline label
+    params:
+      - dataset
+      - device
+      - teacher.seed
+      - unlabelled
+      - custom.encoding
+      - src/hanner/presets.yaml: [unlabelled]
+    deps:
+      - data/corpus/train.jsonl
+      - data/corpus/dev.jsonl
+      - data/corpus/test.jsonl
+      - data/teacher
+      - ${unlabelled.file}
+      - pipeline/label.py
+      - src/hanner/corpus
+      - src/hanner/distillation
+      - src/hanner/sources
+      - src/hanner/training/model_labelled.py
+    outs: [data/model-labelled]
+
   train:
     cmd: python -m pipeline train
     params:
@@ -94,6 +140,7 @@ stages:
       - data/lexicon
       - data/glyphs
       - data/pinyin
+      - data/model-labelled
       - pipeline/train.py
       - src/hanner/corpus/pieces.py
       - src/hanner/evaluation/scores.py

@@ -6,13 +6,16 @@ from pipeline.evaluate import evaluate
 from pipeline.export import export
 from pipeline.glyphs import glyphs
 from pipeline.grid import grid, table
+from pipeline.label import label
 from pipeline.lexicon import lexicon
 from pipeline.measure import footprint, load_test, train_speed
 from pipeline.pinyin import pinyin
+from pipeline.teacher import teacher
 from pipeline.train import train
 
 app = new_app("Run one stage of the pipeline from the repository's root, with params.yaml.")
-STAGES = (download, convert, lexicon, glyphs, pinyin, train, export, evaluate, benchmark)
+PREPARING = (download, convert, lexicon, glyphs, pinyin)
+STAGES = (*PREPARING, teacher, label, train, export, evaluate, benchmark)
 for command in (*STAGES, grid, table, footprint, load_test, train_speed):
     app.command()(command)
 

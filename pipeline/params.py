@@ -8,7 +8,16 @@ from pydantic import AfterValidator, Field
 
 from hanner.corpus.datasets import DATASETS
 from hanner.errors import HannerError, unknown
-from hanner.settings import Checked, NonNegative, Settings, Size, resolve, validate
+from hanner.settings import (
+    Checked,
+    Count,
+    NonNegative,
+    Settings,
+    Size,
+    is_distilled,
+    resolve,
+    validate,
+)
 
 
 def _given(path: Path | None) -> Path | None:
@@ -17,6 +26,7 @@ def _given(path: Path | None) -> Path | None:
 
 
 OptionalPath = Annotated[Path | None, AfterValidator(_given)]
+Seed = Annotated[int, Field(ge=0, lt=2**32)]
 
 
 class Custom(Checked):
@@ -33,6 +43,18 @@ class Lexicon(Checked):
     character_vectors: OptionalPath
     width: Size
     max_rows: Size
+
+
+class Teacher(Checked):
+    model: str
+    seed: Seed
+    train: dict[str, Any]
+
+
+class Unlabelled(Checked):
+    file: OptionalPath
+    corpora: list[str] | None
+    copies: Count | None
 
 
 class Distributed(Checked):
@@ -52,9 +74,11 @@ class Params(Checked):
     dataset: str
     resources: Literal["bundled", "full"]
     model: str
-    seed: Annotated[int, Field(ge=0, lt=2**32)]
+    seed: Seed
     device: str
     train: dict[str, Any]
+    teacher: Teacher
+    unlabelled: Unlabelled
     distributed: Distributed
     custom: Custom
     ontonotes4: OptionalPath
@@ -63,6 +87,9 @@ class Params(Checked):
 
     def settings(self) -> Settings:
         return resolve(self.model, self.dataset, self.train)
+
+    def teacher_settings(self) -> Settings:
+        return resolve(self.teacher.model, self.dataset, self.teacher.train)
 
 
 def read_yaml(path: Path) -> Any:
@@ -76,5 +103,9 @@ def load() -> Params:
     params = validate(Params, read_yaml(Path("params.yaml")))
     if params.dataset not in DATASETS:
         raise unknown("dataset", params.dataset, DATASETS)
-    params.settings()  # so that a slip stops the first stage, not the sixth
+    # Checked here so that a slip stops the first stage, not the sixth.
+    params.settings()
+    params.teacher_settings()
+    if is_distilled(params.teacher.model):
+        raise HannerError(f"teacher.model cannot be {params.teacher.model}, which needs a teacher")
     return params

@@ -1,13 +1,24 @@
 import os
 import subprocess
 import sys
+from typing import TYPE_CHECKING
 
 import typer
 
 from hanner.corpus.read import read_corpus
 from hanner.errors import HannerError
+from hanner.settings import is_distilled
 from hanner.writing import text_file, write_json
 from pipeline import params, paths
+
+if TYPE_CHECKING:
+    from hanner.training.resources import Resources
+
+
+def compiled_resources() -> "Resources":
+    from hanner.training.resources import Resources
+
+    return Resources.from_folders(lexicon=paths.LEXICON, glyphs=paths.GLYPHS, pinyin=paths.PINYIN)
 
 
 def _under_torchrun(given: params.Distributed) -> None:
@@ -33,18 +44,18 @@ def train() -> None:
     from hanner.training import train as training
     from hanner.training.devices import choose_device, describe
     from hanner.training.loop import best_epoch
-    from hanner.training.resources import Resources
+    from hanner.training.model_labelled import ModelLabelled
 
+    taught = ModelLabelled.load(paths.MODEL_LABELLED) if is_distilled(given.model) else None
     history = training.train(
         read_corpus(paths.split("train")),
         read_corpus(paths.split("dev")),
         paths.TRAINED,
         settings=given.settings(),
-        resources=Resources.from_folders(
-            lexicon=paths.LEXICON, glyphs=paths.GLYPHS, pinyin=paths.PINYIN
-        ),
+        resources=compiled_resources(),
         seed=given.seed,
         device=given.device,
+        model_labelled=taught,
         export=False,
     )
     if not history:

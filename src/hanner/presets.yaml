@@ -37,6 +37,9 @@ defaults:
   batch_characters: 560
   min_batches: 32
   precision: auto
+  temperature: 1.0
+  gold_repeats: 1
+  gold_epochs: 0
 
 datasets:
   pku98: {epochs: 3, batch_characters: 1500, lr: 0.004, dropout: 0.2, vector_dropout: 0.2}
@@ -44,10 +47,24 @@ datasets:
   ontonotes4: {epochs: 8, batch_characters: 1024}
   cluener: {epochs: 8, batch_characters: 1024}
 
+# What a teacher labels: public corpora, and altered copies of the training text.
+unlabelled:
+  with_file: {corpora: [], copies: 1}
+  without_file: {corpora: [], copies: 5}
+  resume: {corpora: [cluener], copies: 4}
+  weibo: {corpora: [weibo-text], copies: 1}
+
 models:
   clgp:
     datasets:
       resume: {character_dropout: 0.05, word_dropout: 0.1}
+
+  clgp-distilled:
+    epochs: 6
+    batch_characters: 1500
+    lr: 0.004
+    dropout: 0.2
+    vector_dropout: 0.2
 
   clgp-paper:
     width: 48  # SoftLexicon's 50, less what eight heads cannot divide

@@ -61,6 +61,9 @@ class Settings(Checked):
     batch_characters: Size
     min_batches: Size
     precision: Literal["auto", "fp32", "bf16"]
+    temperature: Annotated[float, Field(ge=0.25, le=10)]
+    gold_repeats: Size
+    gold_epochs: Count
 
     @model_validator(mode="after")
     def _fits_together(self) -> Self:
@@ -109,6 +112,10 @@ def validate(schema: type[M], values: object) -> M:
 @cache
 def presets() -> dict[str, Any]:
     return dict(yaml.safe_load(Path(__file__).with_name("presets.yaml").read_text("utf-8")))
+
+
+def is_distilled(model: str) -> bool:
+    return model.endswith("-distilled")
 
 
 def resolve(

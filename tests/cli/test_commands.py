@@ -43,6 +43,9 @@ def test_convert():
         ("train {plain} --dev {other} --out m --model clpg", "did you mean 'clgp'"),
         ("train {plain} --dev {other} --out m --set lrr=1", "did you mean 'lr'"),
         ("train {plain} --dev {other} --out m --init {model} --device tpu", "unknown device"),
+        ("train {plain} --out m --unlabelled {other}", "need --teacher"),
+        ("train {plain} --dev {other} --out m --model clgp-distilled", "needs --teacher"),
+        ("train {plain} --dev {other} --out m --init {model} --teacher absent", "not a model"),
     ],
 )
 def test_mistakes_get_one_line(model, tmp_path, arguments, cause):

@@ -3,7 +3,7 @@
 import pytest
 
 from hanner.corpus.document import to_record
-from hanner.corpus.read import read_corpus
+from hanner.corpus.read import read_corpus, read_texts
 from hanner.errors import HannerError
 from hanner.reading import read_text
 from tests.support import CASES, records
@@ -63,3 +63,37 @@ def test_format_and_encoding_overrule(tmp_path):
         read_corpus(path, encoding="utf-8")
     with pytest.raises(HannerError, match="did you mean 'columns'"):
         read_corpus(path, format="column")
+
+
+@pytest.mark.parametrize("path", GOOD, ids=lambda path: f"{path.parent.name}/{path.name}")
+def test_a_corpus_is_read_as_text_without_its_labels(path):
+    assert read_texts(path) == [record["text"] for record in expected(path)]
+
+
+@pytest.mark.parametrize("save", SAVED.values(), ids=SAVED)
+@pytest.mark.parametrize(
+    "text",
+    [
+        "[心]王芳在北京工作。\n李明 去了 上海\n",
+        '{"text": "[心]王芳在北京工作。"}\n{"id": 2, "text": "李明 去了 上海"}\n',
+        '[{"data": {"text": "[心]王芳在北京工作。"}},\n{"data": {"text": "李明 去了 上海"}}]\n',
+    ],
+)
+def test_unlabelled_text_however_it_is_saved(text, save, tmp_path):
+    (tmp_path / "texts").write_bytes(save(text))
+    found = [text for text in read_texts(tmp_path / "texts") if text.strip()]
+    assert found == ["[心]王芳在北京工作。", "李明 去了 上海"]
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("\n", "is empty"),
+        ('{"content": "王芳"}', 'line 1: no "text"'),
+        ('{"text": "王', "cut short"),
+    ],
+)
+def test_unlabelled_text_that_is_refused(text, cause, tmp_path):
+    (tmp_path / "texts").write_text(text, "utf-8")
+    with pytest.raises(HannerError, match=cause):
+        read_texts(tmp_path / "texts")

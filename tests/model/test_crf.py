@@ -91,3 +91,19 @@ def test_a_doubtful_stretch_in_a_sure_sentence(seed, batch):
     for row, path in enumerate(crf.decode(emissions, torch.ones(batch, 16, dtype=torch.bool))):
         entities = zip(*(column[found.rows == row] for column in found[1:4]), strict=True)
         assert list(entities) == spans(path)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_the_soft_loss_is_the_cross_entropy_over_all_paths(seed):
+    teacher, student, lengths = random_crf(seed), random_crf(seed + 9), torch.tensor([3, 1, 4])
+    theirs, ours = 2 * torch.randn(2, 3, 4, 9)
+    entropy = 0
+    for row, length in enumerate(lengths):
+        wanted = path_probabilities(teacher, theirs[row, :length].numpy())
+        given = path_probabilities(student, ours[row, :length].numpy())
+        entropy -= sum(wanted[path] * np.log(given[path]) for path in wanted)
+    targets = CRF.from_arrays(**teacher.to_arrays()).expectations(theirs, lengths)
+    assert student.soft_loss(ours, *targets, lengths).item() == pytest.approx(entropy, abs=1e-3)
+
+    teacher.soft_loss(theirs.requires_grad_(), *targets, lengths).backward()
+    assert max(value.grad.abs().max() for value in (theirs, *teacher.parameters())) < 1e-5

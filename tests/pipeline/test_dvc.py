@@ -12,6 +12,7 @@ import pytest
 import yaml
 
 import hanner
+from hanner.corpus.read import read_corpus
 from tests.conftest import SMALL
 from tests.support import ROOT, SENTENCE, SENTENCE_SPANS, corpus, run, spans_of, write_corpus
 
@@ -111,7 +112,7 @@ def test_a_learning_rate_reruns_train_onwards(repository):
 
 def test_another_test_file_changes_no_weight(repository):
     write_corpus(repository.path / "test.jsonl", corpus(10, seed=9))
-    assert repository.stages_run("dvc repro evaluate") == ["convert", "evaluate"]
+    assert repository.stages_run("dvc repro evaluate") == ["convert", "label", "evaluate"]
 
 
 def test_another_dataset_leaves_lexicon_and_glyphs_cached(repository, tmp_path):
@@ -129,6 +130,22 @@ def test_a_fresh_clone_reuses_one_experiments_stages_in_the_next(repository, tmp
     command = "dvc exp run pinyin --temp -S custom.train=test.jsonl"
     assert clone.stages_run(command) == ["download", "convert", "pinyin"]
     assert clone.stages_run(f"{command} -S seed=2") == []
+
+
+def test_one_teacher_serves_every_seed_and_labels_no_dev_or_test_text(repository):
+    assert [file.name for file in (repository.path / "data/teacher").iterdir()] == ["unused.txt"]
+    held_out = [d.text for part in (corpus(20, seed=1), corpus(30, seed=2)) for d in part]
+    (repository.path / "more.txt").write_text("\n".join([*held_out, "陈静去了南京"]), "utf-8")
+    small = " ".join(f"-S +teacher.train.{name}={value}" for name, value in SMALL.items())
+    chosen = f"-S model=clgp-distilled -S teacher.model=clgp {small} -S unlabelled.file=more.txt"
+    stages = repository.stages_run(f"dvc exp run evaluate {chosen}")
+    assert stages == ["teacher", "label", "train", "export", "evaluate"]
+    assert repository.json("metrics/eval.json")["test"]["f1"] > 0.9
+    taught = {d.text for d in read_corpus(repository.path / "data/model-labelled/texts.jsonl")}
+    assert "陈静去了南京" in taught
+    assert not taught & set(held_out)
+    assert repository.stages_run("dvc exp run train -S seed=2") == ["train"]
+    (repository.path / "more.txt").unlink()
 
 
 def test_training_in_two_processes(repository):

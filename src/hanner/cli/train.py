@@ -5,7 +5,7 @@ from typing import Annotated, Any
 import typer
 
 from hanner.cli import options
-from hanner.corpus.read import read_corpus
+from hanner.corpus.read import read_corpus, read_texts
 from hanner.corpus.splits import hold_out, report_shared
 from hanner.errors import HannerError
 from hanner.extras import needs
@@ -38,12 +38,26 @@ def train(
     ] = None,
     format: options.Format = None,
     encoding: options.Encoding = None,
+    teacher: Annotated[
+        Path | None, typer.Option(help="A model to distil from; the preset is then clgp-distilled.")
+    ] = None,
+    unlabelled: Annotated[
+        list[Path] | None, typer.Option(help="Text for the teacher to label. Repeatable.")
+    ] = None,
+    exclude: Annotated[
+        list[Path] | None, typer.Option(help="Test text that it must not label. Repeatable.")
+    ] = None,
+    copies: Annotated[
+        int | None, typer.Option(min=0, help="Altered copies of TRAIN for it to label.")
+    ] = None,
 ) -> None:
     """Train a model on labelled text."""
     if init and (model or resources):
         raise HannerError(
             "--init brings its own network and resources; drop --model and --resources"
         )
+    if not teacher and (unlabelled or exclude or copies is not None):
+        raise HannerError("--unlabelled, --exclude and --copies need --teacher")
     documents = read_corpus(corpus, format=format, encoding=encoding)
     if dev:
         held_out = read_corpus(dev, format=format, encoding=encoding)
@@ -53,9 +67,14 @@ def train(
             "training on %d texts, with %d more kept for dev", len(documents), len(held_out)
         )
     report_shared(documents, held_out, "dev")
+    texts, excluded = (
+        [text for path in paths or [] for text in read_texts(path, encoding=encoding)]
+        for paths in (unlabelled, exclude)
+    )
 
     with needs("train"):
-        from hanner.settings import Settings, resolve, validate
+        from hanner.distillation.teacher import label
+        from hanner.settings import Settings, is_distilled, presets, resolve, validate
         from hanner.training import train as training
         from hanner.training.resources import Resources
         from hanner.training.storage import check_replaceable, load_network
@@ -68,8 +87,23 @@ def train(
         inherited = parent.settings.model_dump() | {"epochs": resolve().epochs}
         settings = validate(Settings, inherited | overrides)
     else:
-        settings = resolve(model or "clgp", overrides=overrides)
+        model = model or ("clgp-distilled" if teacher else "clgp")
+        settings = resolve(model, overrides=overrides)
+        if is_distilled(model) and not teacher:
+            raise HannerError(f"{model} needs --teacher; train one with --model clgp-bert")
         parent, compiled = None, Resources.named(resources or "bundled")
+    model_labelled = None
+    if teacher:
+        usual = presets()["unlabelled"]["with_file" if unlabelled else "without_file"]
+        model_labelled = label(
+            teacher,
+            texts,
+            gold=documents,
+            exclude=excluded + [document.text for document in held_out],
+            copies=usual["copies"] if copies is None else copies,
+            seed=seed,
+            device=device,
+        )
     training.train(
         documents,
         held_out,
@@ -79,5 +113,6 @@ def train(
         seed=seed,
         device=device,
         parent=parent,
+        model_labelled=model_labelled,
     )
     logger.info("wrote %s", out)

@@ -10,7 +10,7 @@ from hanner.corpus.brat import is_brat, read_brat
 from hanner.corpus.columns import looks_like_columns, read_columns
 from hanner.corpus.document import Document
 from hanner.corpus.ontonotes import looks_like_enamex, read_enamex
-from hanner.corpus.records import RECORD_FORMATS, read_records
+from hanner.corpus.records import RECORD_FORMATS, read_records, record_texts
 from hanner.corpus.word_tag import looks_like_word_tag, read_word_tag
 from hanner.errors import HannerError, quote, unknown
 from hanner.reading import Line, read_lines
@@ -22,21 +22,18 @@ FORMATS = [*_LINE_READERS, *RECORD_FORMATS, "brat"]
 _JSON_START = re.compile(r'\s*(\{\s*("|$|\}\s*$)|\[\s*([{\[]|\]?\s*$))')
 
 
-def _detect(lines: list[Line], path: Path) -> str | None:
-    """The format's name, or None for JSON, where each record shows its own."""
-    number, first = next(line for line in lines if line[1].strip())
+def _detect(lines: list[Line], path: Path) -> str:
+    """A line format's name, `json`, where each record shows its own, or `plain` for no tags."""
+    first = next((line for _, line in lines if line.strip()), None)
+    if first is None:
+        raise HannerError(f"{path}: the file is empty")
     if _JSON_START.match(first):
-        return None
+        return "json"
     if looks_like_columns(lines):
         return "columns"
     if looks_like_enamex(lines):
         return "enamex"
-    if looks_like_word_tag(lines):
-        return "word-tag"
-    raise HannerError(
-        f"{path}, line {number}: {quote(first)} has no tags in a known format; "
-        f"if it is one of {', '.join(FORMATS)}, name it with --format"
-    )
+    return "word-tag" if looks_like_word_tag(lines) else "plain"
 
 
 def _read_file(
@@ -45,11 +42,16 @@ def _read_file(
     if format == "brat" or (format is None and is_brat(path)):
         return [read_brat(path, encoding, repairs)]
     lines = read_lines(path, encoding)
-    if not any(line.strip() for _, line in lines):
-        raise HannerError(f"{path}: the file is empty")
-    format = format or _detect(lines, path)
-    if format in _LINE_READERS:
-        return _LINE_READERS[format](lines, path, repairs)
+    detected = _detect(lines, path)
+    kind = format or detected
+    if kind == "plain":
+        number, first = next(line for line in lines if line[1].strip())
+        raise HannerError(
+            f"{path}, line {number}: {quote(first)} has no tags in a known format; "
+            f"if it is one of {', '.join(FORMATS)}, name it with --format"
+        )
+    if kind in _LINE_READERS:
+        return _LINE_READERS[kind](lines, path, repairs)
     return read_records(lines, path, repairs, format)
 
 
@@ -80,3 +82,14 @@ def read_corpus(
     if not any(document.spans for document in documents):
         logger.warning("%s has no entities", path)
     return documents
+
+
+def read_texts(path: Path, *, encoding: str | None = None) -> list[str]:
+    """The texts of a corpus in any format, of JSON records, or of a file with a text a line."""
+    if path.is_dir() or is_brat(path):
+        return [document.text for document in read_corpus(path, encoding=encoding)]
+    lines = read_lines(path, encoding)
+    kind = _detect(lines, path)
+    if kind in _LINE_READERS:
+        return [document.text for document in _LINE_READERS[kind](lines, path, Counter())]
+    return record_texts(lines, path) if kind == "json" else [line for _, line in lines]

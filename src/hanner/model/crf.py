@@ -1,7 +1,8 @@
 """pytorch-crf's CRF with illegal BIOES moves forbidden, and a faster loss."""
 
-from typing import Any
+from typing import Any, Self
 
+import numpy as np
 import torch
 import torchcrf
 from torch import Tensor
@@ -85,6 +86,27 @@ class CRF(torchcrf.CRF):
         )
         gold = scores.gather(2, path[..., None]).sum() + moves.sum()
         return _LogPartition.apply(scores, self.transitions) - gold
+
+    @torch.no_grad()
+    def expectations(self, emissions: Tensor, lengths: Tensor) -> tuple[Tensor, Tensor]:
+        """Each tag's marginal, and the expected count of each move, as `soft_loss` takes them."""
+        return _marginals(self._chain(emissions, lengths), self.transitions)[1:]
+
+    def soft_loss(
+        self, emissions: Tensor, marginals: Tensor, moves: Tensor, lengths: Tensor
+    ) -> Tensor:
+        """The mean of `loss` over all paths, each weighted by its probability in another CRF."""
+        scores = self._chain(emissions, lengths)
+        expected = (scores * marginals).sum() + (self.transitions * moves).sum()
+        return _LogPartition.apply(scores, self.transitions) - expected
+
+    @classmethod
+    def from_arrays(cls, *, start: np.ndarray, moves: np.ndarray, end: np.ndarray) -> Self:
+        with torch.random.fork_rng(devices=[]):
+            crf = cls(len(start) // 4)
+        named = {"start_transitions": start, "transitions": moves, "end_transitions": end}
+        crf.load_state_dict({name: torch.from_numpy(array) for name, array in named.items()})
+        return crf
 
     def to_arrays(self) -> Arrays:
         """The arguments of `Decoder`."""

@@ -24,9 +24,14 @@ class Objective(nn.Module):
         self.network, self.autocast = network, autocast
 
     def forward(self, batch: Batch) -> Tensor:
-        with torch.autocast(batch["tags"].device.type, self.autocast, self.autocast is not None):
+        crf, lengths = self.network.crf, batch["lengths"]
+        with torch.autocast(lengths.device.type, self.autocast, self.autocast is not None):
             emissions = self.network(batch)
-        return self.network.crf.loss(emissions, batch["tags"], batch["lengths"]) * batch["weight"]
+        if "tags" in batch:
+            loss = crf.loss(emissions, batch["tags"], lengths)
+        else:
+            loss = crf.soft_loss(emissions, batch["marginals"], batch["moves"], lengths)
+        return loss * batch["weight"]
 
 
 def _optimiser(network: Network) -> torch.optim.Optimizer:

@@ -72,8 +72,8 @@ def load_network(path: Path) -> tuple[Network, Resources]:
     return network.eval(), resources
 
 
-def eager_tagger(network: Network, featuriser: Featuriser) -> Tagger:
-    """A tagger that runs the network in PyTorch, as it stands."""
+def eager_engine(network: Network, featuriser: Featuriser) -> Engine:
+    """An engine that runs the network in PyTorch, as it stands."""
     device = network.output.weight.device
 
     def emissions(inputs: Arrays) -> np.ndarray:
@@ -81,12 +81,14 @@ def eager_tagger(network: Network, featuriser: Featuriser) -> Tagger:
             return network(to_batch(with_distinct(inputs), device)).float().cpu().numpy()
 
     network.eval()
-    return Tagger(
-        Engine(
-            labels=network.labels,
-            featuriser=featuriser,
-            emissions=emissions,
-            decoder=Decoder(**network.crf.to_arrays()),
-            batch_pairs=batch_pairs(network.settings.model_dump()),
-        )
+    return Engine(
+        labels=network.labels,
+        featuriser=featuriser,
+        emissions=emissions,
+        decoder=Decoder(**network.crf.to_arrays()),
+        batch_pairs=batch_pairs(network.settings.model_dump()),
     )
+
+
+def eager_tagger(network: Network, featuriser: Featuriser) -> Tagger:
+    return Tagger(eager_engine(network, featuriser))

@@ -20,6 +20,7 @@ from hanner.training.devices import flushing_denormals, joined
 from hanner.training.examples import Examples
 from hanner.training.export import write_onnx
 from hanner.training.loop import Epoch, best_epoch, fit
+from hanner.training.model_labelled import ModelLabelled, check_teachable
 from hanner.training.resources import Resources, source_digest
 from hanner.training.storage import check_replaceable, save_network
 from hanner.writing import replacing
@@ -75,19 +76,27 @@ def train(
     seed: int = 1,
     device: str = "auto",
     parent: Network | None = None,
+    model_labelled: ModelLabelled | None = None,
     export: bool = True,
 ) -> list[Epoch]:
     """Train on `documents`, keep the epoch that is best on `dev`, and write the model to `out`.
 
-    `parent` is a network to continue from, with its own `resources`. Under `torchrun`, only
-    the first process writes, and the others return no epochs.
+    `parent` is a network to continue from, with its own `resources`. `model_labelled` is more
+    text, with a teacher's scores. Under `torchrun`, only the first process writes, and the others
+    return no epochs.
     """
     check_replaceable(out)
     labels = _labels(documents, settings, parent)
+    if model_labelled:
+        check_teachable(labels, model_labelled.labels)
+        if extra := [label for label in model_labelled.labels if label not in labels]:
+            logger.warning("only the teacher has the labels %s", ", ".join(extra))
+            labels += extra
     if not labels_of(dev):
         logger.warning("the dev data has no entities, so the last epoch will be kept")
     with joined(device) as worker, flushing_denormals():
-        examples = Examples(documents, labels, resources.featuriser(settings))
+        featuriser = resources.featuriser(settings)
+        examples = Examples(documents, labels, featuriser, model_labelled, settings.temperature)
         vocabulary = examples.vocabulary(settings)
         torch.manual_seed(seed)
         network = Network(
@@ -99,7 +108,8 @@ def train(
         )
         if parent:
             inherit(network, parent)
-        run = (documents, dev, seed, worker.device.type, worker.world)
+        taught = model_labelled and model_labelled.digest()
+        run = (documents, taught, dev, seed, worker.device.type, worker.world)
         checkpoint = _checkpoint_path(network, resources, *run)
         history = fit(network, examples, dev, seed=seed, worker=worker, checkpoint=checkpoint)
     if worker.rank > 0:

@@ -1,0 +1,54 @@
+import json
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from hanner.corpus.datasets import PUBLIC_DATASETS, read_public
+from hanner.corpus.read import read_corpus, read_texts
+from hanner.errors import unknown
+from hanner.settings import is_distilled, presets
+from hanner.writing import replacing
+from pipeline import params, paths
+from pipeline.teacher import leave_unused
+
+_POSTS = "weibo-text"
+
+
+def _public_texts(name: str) -> list[str]:
+    """The Weibo posts, or a corpus's training part without its labels."""
+    from hanner.sources.bundles import copy_files
+
+    if name not in (known := [_POSTS, *PUBLIC_DATASETS]):
+        raise unknown("unlabelled corpus", name, known)
+    with TemporaryDirectory() as scratch:
+        copy_files(name, folder := Path(scratch))
+        if name == _POSTS:
+            files = sorted(folder.iterdir())
+            return [post["content"] for file in files for post in json.loads(file.read_bytes())]
+        return [document.text for document in read_public(name, folder).train]
+
+
+def label() -> None:
+    """Have the teacher label more text, from which dev and test text is removed."""
+    given = params.load()
+    if not is_distilled(given.model):
+        leave_unused(paths.MODEL_LABELLED)
+        return
+
+    from hanner.distillation import teacher as teaching
+
+    chosen, defaults = given.unlabelled, presets()["unlabelled"]
+    usual = defaults.get(given.dataset, defaults["with_file" if chosen.file else "without_file"])
+    texts = read_texts(chosen.file, encoding=given.custom.encoding) if chosen.file else []
+    for name in usual["corpora"] if chosen.corpora is None else chosen.corpora:
+        texts += _public_texts(name)
+    labelled = teaching.label(
+        paths.TEACHER,
+        texts,
+        gold=read_corpus(paths.split("train")),
+        exclude=[d.text for part in ("dev", "test") for d in read_corpus(paths.split(part))],
+        copies=usual["copies"] if chosen.copies is None else chosen.copies,
+        seed=given.teacher.seed,
+        device=given.device,
+    )
+    with replacing(paths.MODEL_LABELLED) as draft:
+        labelled.save(draft)

@@ -1,0 +1,34 @@
+from pathlib import Path
+
+from hanner.corpus.read import read_corpus
+from hanner.settings import is_distilled
+from hanner.writing import replacing, text_file
+from pipeline import params, paths
+from pipeline.train import compiled_resources
+
+
+def leave_unused(output: Path) -> None:
+    """DVC cannot skip a stage, so one that a model does not need writes only a note."""
+    with replacing(output) as draft, text_file(draft / "unused.txt") as stream:
+        stream.write("Only a distilled model has a teacher.\n")
+
+
+def teacher() -> None:
+    """Train the teacher of a distilled model, on the labelled training text alone."""
+    given = params.load()
+    if not is_distilled(given.model):
+        leave_unused(paths.TEACHER)
+        return
+
+    from hanner.training.train import train
+
+    train(
+        read_corpus(paths.split("train")),
+        read_corpus(paths.split("dev")),
+        paths.TEACHER,
+        settings=given.teacher_settings(),
+        resources=compiled_resources(),
+        seed=given.teacher.seed,
+        device=given.device,
+        export=False,
+    )

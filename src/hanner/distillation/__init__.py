@@ -1,0 +1,1 @@
+"""Text for a teacher to label, and its labels."""
