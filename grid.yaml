@@ -28,3 +28,4 @@ runs:
   - {systems: [clgp-bert], datasets: [resume, weibo], overrides: [train.fusion=concat]}
   - {systems: [can], datasets: [msra]}
   - {systems: [clgp-paper], datasets: [resume]}
+  - {systems: [clgp-distilled], datasets: [weibo, resume], seeds: [1, 2, 3]}

@@ -11,12 +11,13 @@ from pipeline.lexicon import lexicon
 from pipeline.measure import footprint, load_test, train_speed
 from pipeline.pinyin import pinyin
 from pipeline.teacher import teacher
+from pipeline.tradeoff import tradeoff
 from pipeline.train import train
 
 app = new_app("Run one stage of the pipeline from the repository's root, with params.yaml.")
 PREPARING = (download, convert, lexicon, glyphs, pinyin)
 STAGES = (*PREPARING, teacher, label, train, export, evaluate, benchmark)
-for command in (*STAGES, grid, table, footprint, load_test, train_speed):
+for command in (*STAGES, grid, table, tradeoff, footprint, load_test, train_speed):
     app.command()(command)
 
 if __name__ == "__main__":

@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from hanner.errors import HannerError
+from hanner.settings import is_distilled
 from hanner.writing import text_file
 from pipeline import paths
 
@@ -45,6 +46,13 @@ def finished() -> set[Run]:
     return {Run(*row) for row in _read()[list(Run._fields)].itertuples(index=False)}
 
 
+def mean_test_f1(dataset: str, resources: str) -> dict[str, float]:
+    """Of each plain preset, over its seeds."""
+    rows = _read()
+    plain = rows[(rows.dataset == dataset) & (rows.resources == resources) & (rows.overrides == "")]
+    return {str(name): float(runs["test_f1"].mean()) for name, runs in plain.groupby("system")}
+
+
 def add(row: dict[str, Any]) -> None:
     """Add a run, in place of an earlier row for the same run."""
     import pandas as pd
@@ -67,17 +75,21 @@ def _tables(declared: list[Run]) -> str:
     key = ["dataset", "system", "overrides", "resources"]
     groups = dict(list(_read().groupby(key)))
     published = pd.read_csv(PUBLISHED, keep_default_na=False).set_index(key[:3])["test_f1"]
-    runs = [*declared, *sorted(finished())]
+    sections: dict[str, dict[Run, None]] = {}
+    for run in [*declared, *sorted(finished())]:
+        # A teacher and more text are not the papers' setting, so those rows stand apart.
+        title = run.dataset + ", with a teacher and more text" * is_distilled(run.system)
+        sections.setdefault(title, {})[run._replace(seed=0)] = None
     lines = []
-    for dataset in dict.fromkeys(run.dataset for run in runs):
-        lines += [f"### {dataset}", ""]
+    for title, runs in sections.items():
+        lines += [f"### {title}", ""]
         lines += ["| System | Seeds | Dev F1 | Test F1 | Published | Command |", "|---" * 6 + "|"]
-        for run in dict.fromkeys(r._replace(seed=0) for r in runs if r.dataset == dataset):
-            rows = groups.get((dataset, run.system, run.overrides, run.resources))
+        for run in runs:
+            rows = groups.get((run.dataset, run.system, run.overrides, run.resources))
             seeds, dev, test = [1], "", "not run"
             if rows is not None:
                 seeds, dev, test = list(rows["seed"]), _mean(rows["dev_f1"]), _mean(rows["test_f1"])
-            theirs = published.get((dataset, run.system, run.overrides))
+            theirs = published.get((run.dataset, run.system, run.overrides))
             cells = [
                 f"`{run.system}` {run.overrides.replace('train.', '')}".strip(),
                 ", ".join(map(str, seeds)) if dev else "",

@@ -1,10 +1,12 @@
 import shutil
 
 import pytest
+import yaml
 
-from pipeline import grid, results
+from hanner.errors import HannerError
+from pipeline import grid, paths, results, tradeoff
 from pipeline.results import Run
-from tests.support import ROOT
+from tests.support import ROOT, corpus, write_corpus
 
 
 @pytest.fixture
@@ -22,6 +24,30 @@ def test_a_rerun_replaces_its_row_and_the_table_has_mean_and_spread(copy):
     page = results.PAGE.read_text("utf-8")
     assert "| `clgp` | 1, 2 | 70.00 ± 0.00 | 61.00 ± 1.41 | 64.29 |" in page
     assert "| `can` |  |  | not run | 59.31 |" in page
+
+
+def test_distilled_rows_have_a_table_of_their_own(copy):
+    run = Run("clgp", "weibo", "full", 1, "")
+    results.write_tables([run, run._replace(system="clgp-distilled"), run._replace(system="can")])
+    *_, plain, taught = results.PAGE.read_text("utf-8").split("### ")
+    assert "`can`" in plain
+    assert "distilled" not in plain
+    assert taught.startswith("weibo, with a teacher")
+
+
+def test_the_plot_takes_the_mean_of_a_presets_plain_runs(copy, model, tmp_path):
+    given = yaml.safe_load((ROOT / "params.yaml").read_bytes()) | {"dataset": "weibo"}
+    (tmp_path / "params.yaml").write_text(yaml.safe_dump(given))
+    paths.CORPUS.mkdir(parents=True)
+    write_corpus(paths.split("test"), corpus(10))
+    for seed, overrides, f1 in [(1, "", 0.5), (2, "", 0.6), (1, "train.lr=1", 0.1)]:
+        run = Run("clgp", "weibo", given["resources"], seed, overrides)
+        results.add({**run._asdict(), "test_f1": f1})
+    with pytest.raises(HannerError, match="no run of model on weibo"):
+        tradeoff.tradeoff([model])
+    tradeoff.tradeoff([shutil.copytree(model, tmp_path / "clgp")])
+    assert tradeoff.TABLE.read_text().splitlines()[1].startswith("clgp,0.55,")
+    assert tradeoff.PLOT.read_bytes().startswith(b"\x89PNG")
 
 
 def test_the_published_table_is_that_of_the_committed_rows(copy):

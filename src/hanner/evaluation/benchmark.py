@@ -9,6 +9,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -60,6 +61,19 @@ def sentences_of_length(texts: Sequence[str], length: int) -> list[str]:
     text = re.sub(r"[。\n]", "，", "".join(texts))
     text *= length * _SENTENCES // len(text) + 1
     return [text[i * length : (i + 1) * length] for i in range(_SENTENCES)]
+
+
+def throughputs(
+    systems: Mapping[str, System], texts: Sequence[str], *, repeats: int, at_least: float
+) -> dict[str, float]:
+    """Each system's median of batched characters a second, taking turns."""
+    seconds: dict[str, list[float]] = defaultdict(list)
+    for system in systems.values():
+        system(texts[:4])
+    for _ in range(repeats):
+        for name, system in systems.items():
+            seconds[name].append(seconds_per_call(partial(system, texts), at_least))
+    return {name: sum(map(len, texts)) / statistics.median(seconds[name]) for name in systems}
 
 
 def measure(

@@ -1,0 +1,68 @@
+"""The plot of each system's accuracy against its speed."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from hanner.errors import HannerError
+from hanner.evaluation.peers import ours
+from hanner.settings import is_distilled
+from hanner.tagging.tagger import Tagger
+from hanner.writing import replacing, text_file
+from pipeline import params, paths, results
+from pipeline.benchmark import sample_texts
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+TABLE = paths.METRICS / "tradeoff.csv"
+PLOT = paths.METRICS / "tradeoff.png"
+
+
+def _plot(table: "pd.DataFrame", dataset: str) -> None:
+    from matplotlib.figure import Figure
+
+    figure = Figure(figsize=(6.4, 3.8), layout="constrained")
+    axes = figure.subplots()
+    for row in table.to_dict("records"):
+        place = (row["characters_per_second"], 100 * row["test_f1"])
+        axes.plot(*place, "D" if is_distilled(row["system"]) else "o", color="tab:blue")
+        axes.annotate(row["system"], place, (7, 0), textcoords="offset points", va="center")
+    axes.set(xscale="log", xlabel="characters a second, on one core", ylabel="test F1")
+    axes.set(title=dataset.capitalize(), xlim=(None, 8 * table["characters_per_second"].max()))
+    axes.xaxis.set_major_formatter("{x:,.0f}")
+    axes.grid(alpha=0.3)
+    with replacing(PLOT) as draft:
+        figure.savefig(draft, format="png", dpi=110)
+
+
+def tradeoff(
+    models: Annotated[list[Path], typer.Argument(help="Model folders, each named by its preset.")],
+) -> None:
+    """Time models on the current test text, and plot that against their F1 in results.csv."""
+    import pandas as pd
+
+    from hanner.evaluation.benchmark import one_core, processor, throughputs
+
+    given = params.load()
+    f1 = results.mean_test_f1(given.dataset, given.resources)
+    for model in models:
+        if model.name not in f1:
+            raise HannerError(f"{results.RESULTS} has no run of {model.name} on {given.dataset}")
+    systems = {model.name: ours(Tagger(model)) for model in models}
+    timing = given.benchmark
+    with one_core():
+        rates = throughputs(
+            systems,
+            sample_texts(timing.characters),
+            repeats=timing.repeats,
+            at_least=timing.seconds,
+        )
+    table = pd.DataFrame(
+        {"system": name, "test_f1": round(f1[name], 4), "characters_per_second": round(rate)}
+        for name, rate in rates.items()
+    ).assign(dataset=given.dataset, hardware=processor())
+    with text_file(TABLE) as stream:
+        table.to_csv(stream, index=False, lineterminator="\n")
+    _plot(table, given.dataset)
