@@ -120,6 +120,8 @@ stages:
       - pipeline/label.py
       - src/hanner/corpus
       - src/hanner/distillation
+      - src/hanner/output/formats.py
+      - src/hanner/reading.py
       - src/hanner/sources
       - src/hanner/training/model_labelled.py
     outs: [data/model-labelled]

@@ -2,26 +2,21 @@ import json
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from hanner.corpus.datasets import PUBLIC_DATASETS, read_public
+from hanner.corpus.datasets import read_public
 from hanner.corpus.read import read_corpus, read_texts
-from hanner.errors import unknown
 from hanner.settings import is_distilled, presets
 from hanner.writing import replacing
 from pipeline import params, paths
 from pipeline.teacher import leave_unused
-
-_POSTS = "weibo-text"
 
 
 def _public_texts(name: str) -> list[str]:
     """The Weibo posts, or a corpus's training part without its labels."""
     from hanner.sources.bundles import copy_files
 
-    if name not in (known := [_POSTS, *PUBLIC_DATASETS]):
-        raise unknown("unlabelled corpus", name, known)
     with TemporaryDirectory() as scratch:
         copy_files(name, folder := Path(scratch))
-        if name == _POSTS:
+        if name == params.POSTS:
             files = sorted(folder.iterdir())
             return [post["content"] for file in files for post in json.loads(file.read_bytes())]
         return [document.text for document in read_public(name, folder).train]

@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal
 import yaml
 from pydantic import AfterValidator, Field
 
-from hanner.corpus.datasets import DATASETS
+from hanner.corpus.datasets import DATASETS, PUBLIC_DATASETS
 from hanner.errors import HannerError, unknown
 from hanner.settings import (
     Checked,
@@ -18,6 +18,8 @@ from hanner.settings import (
     resolve,
     validate,
 )
+
+POSTS = "weibo-text"
 
 
 def _given(path: Path | None) -> Path | None:
@@ -106,6 +108,9 @@ def load() -> Params:
     # Checked here so that a slip stops the first stage, not the sixth.
     params.settings()
     params.teacher_settings()
+    for name in params.unlabelled.corpora or []:
+        if name not in (known := [POSTS, *PUBLIC_DATASETS]):
+            raise unknown("unlabelled corpus", name, known)
     if is_distilled(params.teacher.model):
         raise HannerError(f"teacher.model cannot be {params.teacher.model}, which needs a teacher")
     return params

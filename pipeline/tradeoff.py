@@ -52,13 +52,9 @@ def tradeoff(
             raise HannerError(f"{results.RESULTS} has no run of {model.name} on {given.dataset}")
     systems = {model.name: ours(Tagger(model)) for model in models}
     timing = given.benchmark
+    texts = sample_texts(timing.characters)
     with one_core():
-        rates = throughputs(
-            systems,
-            sample_texts(timing.characters),
-            repeats=timing.repeats,
-            at_least=timing.seconds,
-        )
+        rates = throughputs(systems, texts, repeats=timing.repeats, at_least=timing.seconds)
     table = pd.DataFrame(
         {"system": name, "test_f1": round(f1[name], 4), "characters_per_second": round(rate)}
         for name, rate in rates.items()

@@ -44,6 +44,7 @@ def test_convert():
         ("train {plain} --dev {other} --out m --set lrr=1", "did you mean 'lr'"),
         ("train {plain} --dev {other} --out m --init {model} --device tpu", "unknown device"),
         ("train {plain} --out m --unlabelled {other}", "need --teacher"),
+        ("train {plain} --out {model} --teacher {model}", "replace its teacher"),
         ("train {plain} --dev {other} --out m --model clgp-distilled", "needs --teacher"),
         ("train {plain} --dev {other} --out m --init {model} --teacher absent", "not a model"),
     ],

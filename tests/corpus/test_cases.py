@@ -91,9 +91,24 @@ def test_unlabelled_text_however_it_is_saved(text, save, tmp_path):
         ("\n", "is empty"),
         ('{"content": "王芳"}', 'line 1: no "text"'),
         ('{"text": "王', "cut short"),
+        ("王 1\n芳 2\n来 0\n", "a character a line"),
     ],
 )
 def test_unlabelled_text_that_is_refused(text, cause, tmp_path):
     (tmp_path / "texts").write_text(text, "utf-8")
     with pytest.raises(HannerError, match=cause):
         read_texts(tmp_path / "texts")
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "expected"),
+    [
+        ("a.json", r'["\u738b\u82b3"]', "王芳"),
+        ("a.jsonl", '"王芳"', "王芳"),
+        ("a.jsonl", '{"tokens": ["王", "芳"], "ner_tags": [1, 2]}', "王芳"),
+        ("a.txt", "王芳来了。http://t.cn/abc", "王芳来了。http://t.cn/abc"),
+    ],
+)
+def test_unlabelled_text_in_other_shapes(name, text, expected, tmp_path):
+    (tmp_path / name).write_text(text, "utf-8")
+    assert read_texts(tmp_path / name) == [expected]

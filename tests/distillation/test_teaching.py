@@ -1,3 +1,5 @@
+import shutil
+
 import numpy as np
 import pytest
 
@@ -7,6 +9,7 @@ from hanner.distillation.teacher import label
 from hanner.errors import HannerError
 from hanner.evaluation.scores import predict, score
 from hanner.settings import resolve
+from hanner.tagging.folder import ModelFolder
 from hanner.training.examples import Examples
 from hanner.training.model_labelled import ModelLabelled
 from hanner.training.train import train
@@ -89,3 +92,11 @@ def test_the_command(model, tmp_path, more, left_out):
     done = support.hanner(*given, "--init", model, "--teacher", model, cwd=tmp_path)
     assert left_out in done.stderr
     assert spans_of(hanner.load(tmp_path / "student").tag(SENTENCE)) == SENTENCE_SPANS
+
+
+def test_a_folder_without_the_distillation_settings_can_teach(model, tmp_path):
+    old = ModelFolder.open(shutil.copytree(model, tmp_path / "old"))
+    settings = {k: v for k, v in old.manifest.settings.items() if not k.startswith("gold_")}
+    ModelFolder.seal(old.path, old.manifest.labels, settings)
+    (document,) = label(old.path, ["李明在上海工作。"], gold=FEW, exclude=[]).documents
+    assert list(document.spans) == SENTENCE_SPANS

@@ -25,6 +25,8 @@ def kept(resources, texts, exclude=TEST, labelled=()):
         "转发：王芳在北京工作//@某人",
         f"据说{LONG[4:20]}也去了",
         "好的",
+        LONG[4:10],
+        "北京工作，今天",
     ],
 )
 def test_excluded_text_is_left_out_however_it_is_written(resources, text):
@@ -32,7 +34,7 @@ def test_excluded_text_is_left_out_however_it_is_written(resources, text):
 
 
 @pytest.mark.parametrize(
-    "text", ["王芳在上海工作。", "这是最好的。", "今天开了4个ABC会", LONG[4:19]]
+    "text", ["王芳在上海工作。", "这是最好的。", "今天开了4个ABC会", f"他说{LONG[4:19]}"]
 )
 def test_other_text_is_kept(resources, text):
     assert kept(resources, [text]) == [text]

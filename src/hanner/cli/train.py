@@ -26,7 +26,10 @@ def train(
     ],
     out: Annotated[Path, typer.Option("--out", "-o", help="The model folder to write.")],
     dev: Annotated[Path | None, typer.Option(help="By default, a tenth of TRAIN.")] = None,
-    model: Annotated[str | None, typer.Option(help="A preset; by default clgp.")] = None,
+    model: Annotated[
+        str | None,
+        typer.Option(help="A preset; by default clgp, or clgp-distilled with --teacher."),
+    ] = None,
     resources: Annotated[str | None, typer.Option(help="bundled (the default) or full.")] = None,
     epochs: Annotated[int | None, typer.Option(help="By default, the preset's.")] = None,
     seed: Annotated[int, typer.Option(min=0, max=2**32 - 1)] = 1,
@@ -38,9 +41,7 @@ def train(
     ] = None,
     format: options.Format = None,
     encoding: options.Encoding = None,
-    teacher: Annotated[
-        Path | None, typer.Option(help="A model to distil from; the preset is then clgp-distilled.")
-    ] = None,
+    teacher: Annotated[Path | None, typer.Option(help="A model to distil from.")] = None,
     unlabelled: Annotated[
         list[Path] | None, typer.Option(help="Text for the teacher to label. Repeatable.")
     ] = None,
@@ -58,6 +59,8 @@ def train(
         )
     if not teacher and (unlabelled or exclude or copies is not None):
         raise HannerError("--unlabelled, --exclude and --copies need --teacher")
+    if teacher and teacher.resolve() == out.resolve():
+        raise HannerError("the student would replace its teacher; choose another --out")
     documents = read_corpus(corpus, format=format, encoding=encoding)
     if dev:
         held_out = read_corpus(dev, format=format, encoding=encoding)
@@ -75,7 +78,9 @@ def train(
     with needs("train"):
         from hanner.distillation.teacher import label
         from hanner.settings import Settings, is_distilled, presets, resolve, validate
+        from hanner.tagging.folder import ModelFolder
         from hanner.training import train as training
+        from hanner.training.model_labelled import check_teachable
         from hanner.training.resources import Resources
         from hanner.training.storage import check_replaceable, load_network
 
@@ -94,6 +99,8 @@ def train(
         parent, compiled = None, Resources.named(resources or "bundled")
     model_labelled = None
     if teacher:
+        labels = training.checked_labels(documents, settings, parent)
+        check_teachable(labels, ModelFolder.open(teacher).manifest.labels)
         usual = presets()["unlabelled"]["with_file" if unlabelled else "without_file"]
         model_labelled = label(
             teacher,

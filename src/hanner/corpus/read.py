@@ -11,6 +11,7 @@ from hanner.corpus.columns import looks_like_columns, read_columns
 from hanner.corpus.document import Document
 from hanner.corpus.ontonotes import looks_like_enamex, read_enamex
 from hanner.corpus.records import RECORD_FORMATS, read_records, record_texts
+from hanner.corpus.texts import JSON_SUFFIXES
 from hanner.corpus.word_tag import looks_like_word_tag, read_word_tag
 from hanner.errors import HannerError, quote, unknown
 from hanner.reading import Line, read_lines
@@ -90,6 +91,11 @@ def read_texts(path: Path, *, encoding: str | None = None) -> list[str]:
         return [document.text for document in read_corpus(path, encoding=encoding)]
     lines = read_lines(path, encoding)
     kind = _detect(lines, path)
+    if kind == "json" or path.suffix.lower() in JSON_SUFFIXES:
+        return record_texts(lines, path)
     if kind in _LINE_READERS:
         return [document.text for document in _LINE_READERS[kind](lines, path, Counter())]
-    return record_texts(lines, path) if kind == "json" else [line for _, line in lines]
+    rows = [line.split() for _, line in lines if line.strip()]
+    if sum(len(row[0]) == 1 and len(row) <= 2 for row in rows) > 0.8 * len(rows) > 2:
+        raise HannerError(f"{path} has a character a line but no known tags; give a text a line")
+    return [line for _, line in lines]

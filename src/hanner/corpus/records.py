@@ -100,14 +100,6 @@ def _records(lines: list[Line], path: Path) -> Iterator[tuple[str, Any]]:
             yield f"{path}, line {number}", parse_json(line, path, number)
 
 
-def _objects(lines: list[Line], path: Path) -> dict[str, Record]:
-    records = dict(_records(lines, path))
-    for place, record in records.items():
-        if not isinstance(record, dict):
-            raise HannerError(f"{place}: a record must be a JSON object, not {quote(record)}")
-    return records
-
-
 def _marked(record: Record, format: str, repairs: Counter[str]) -> Marked | None:
     try:
         return RECORD_FORMATS[format](record, repairs)
@@ -134,7 +126,10 @@ def _documents(
 def read_records(
     lines: list[Line], path: Path, repairs: Counter[str], format: str | None = None
 ) -> list[Document]:
-    records = _objects(lines, path)
+    records = dict(_records(lines, path))
+    for place, record in records.items():
+        if not isinstance(record, dict):
+            raise HannerError(f"{place}: a record must be a JSON object, not {quote(record)}")
     is_min = format is None and any(map(label_studio.is_min_annotation, records.values()))
     if is_min or format == "label-studio":
         records = label_studio.as_tasks(records)
@@ -145,23 +140,22 @@ def read_records(
     return documents
 
 
-def _text_of(record: Record) -> str:
-    fields = record["data"] if isinstance(record.get("data"), dict) else record
-    text = fields.get("text")
-    if not isinstance(text, str):
-        format = _format_of(record)
-        is_bare = format == "jsonl" and "data" not in record
-        marked = None if is_bare else _marked(record, format, Counter())
-        text = marked[0] if marked else None
+def _text_of(record: Any) -> str:
+    text = record
+    if isinstance(record, dict):
+        fields = record["data"] if isinstance(record.get("data"), dict) else record
+        text = next((fields[k] for k in ("text", "tokens", "words", "data") if k in fields), None)
+    if isinstance(text, list) and all(isinstance(token, str) for token in text):
+        text = "".join(text)
     if not isinstance(text, str):
         raise HannerError(f'no "text" string in {quote(record)}')
     return text
 
 
 def record_texts(lines: list[Line], path: Path) -> list[str]:
-    """The texts of records that need have no labels."""
+    """The texts of strings, or of records whose labels do not matter."""
     texts = []
-    for place, record in _objects(lines, path).items():
+    for place, record in _records(lines, path):
         with located(place):
             texts.append(_text_of(record))
     return texts

@@ -8,7 +8,7 @@ from hanner.errors import HannerError, quote, unknown
 from hanner.reading import line_blocks, parse_json
 
 TEXT_FORMATS = ("text", "jsonl")
-_JSON_SUFFIXES = (".jsonl", ".ndjson", ".json")
+JSON_SUFFIXES = (".jsonl", ".ndjson", ".json")
 
 
 def record_of(line: str, name: str, number: int, field: str = "text") -> dict[str, Any]:
@@ -24,7 +24,7 @@ def text_blocks(
     stream: io.BufferedIOBase, name: str, *, format: str | None = None, encoding: str | None = None
 ) -> Iterator[list[str]]:
     """Texts in the groups in which they arrive. A blank line is an empty text."""
-    format = format or ("jsonl" if name.lower().endswith(_JSON_SUFFIXES) else "text")
+    format = format or ("jsonl" if name.lower().endswith(JSON_SUFFIXES) else "text")
     if format not in TEXT_FORMATS:
         raise unknown("input format", format, TEXT_FORMATS)
     for lines in line_blocks(stream, name, encoding):

@@ -28,7 +28,8 @@ def _words(line: str) -> list[str]:
 
 def looks_like_word_tag(lines: list[Line]) -> bool:
     words = [word for _, line in lines[:50] for word in _words(line[:2000])]
-    return sum(bool(_TOKEN.fullmatch(word)) for word in words) * 2 > len(words)
+    tagged = [word for word in words if _TOKEN.fullmatch(word) and "://" not in word]
+    return len(tagged) * 2 > len(words)
 
 
 def _token(word: str) -> Token:

@@ -2,6 +2,7 @@
 
 import logging
 import re
+from bisect import bisect_left
 from collections.abc import Iterable
 
 from hanner.corpus.document import Document
@@ -18,25 +19,33 @@ RUN = 16
 _NOT_LETTERS = re.compile(r"[\W_]+")
 
 
-def _sentences(texts: Iterable[str], folding: Folding) -> dict[str, str]:
-    """Each distinct sentence, with the folded letters and digits that it is compared by."""
-    found = list(
-        dict.fromkeys(
-            piece.text.strip() for text in texts for piece in training_pieces(Document(text))
-        )
-    )
-    folded = folding.texts(found, digits=False)
-    return {text: _NOT_LETTERS.sub("", key) for text, key in zip(found, folded, strict=True)}
+def _keys(texts: Iterable[str], folding: Folding) -> list[str]:
+    """The folded letters and digits that texts are compared by."""
+    return [_NOT_LETTERS.sub("", text) for text in folding.texts(texts, digits=False)]
+
+
+def _sentences(texts: Iterable[str]) -> list[str]:
+    return [piece.text.strip() for text in texts for piece in training_pieces(Document(text))]
 
 
 class _Excluded:
-    def __init__(self, keys: Iterable[str]) -> None:
-        self._runs = {key[i : i + RUN] for key in keys for i in range(max(len(key) - RUN, 0) + 1)}
-        self._openings = {run[:SHORTEST] for run in self._runs}
+    def __init__(self, texts: list[str], folding: Folding) -> None:
+        # Runs cross the ends of sentences, since another file may break its lines elsewhere.
+        wholes = _keys(texts, folding)
+        self._runs = sorted({key[i : i + RUN] for key in wholes for i in range(len(key))})
+        self._quotations = {run for run in self._runs if len(run) == RUN}
+        self._quotations |= {key[:RUN] for key in _keys(_sentences(texts), folding)}
+        self._openings = {quotation[:SHORTEST] for quotation in self._quotations}
 
-    def occur_in(self, key: str) -> bool:
-        return key in self._runs or any(
-            key[start : start + length] in self._runs
+    def _has_part(self, key: str) -> bool:
+        index = bisect_left(self._runs, key)
+        return index < len(self._runs) and self._runs[index].startswith(key)
+
+    def overlaps(self, key: str) -> bool:
+        if len(key) < SHORTEST:
+            return key in self._quotations
+        return self._has_part(key) or any(
+            key[start : start + length] in self._quotations
             for start in range(len(key) - SHORTEST + 1)
             if key[start : start + SHORTEST] in self._openings
             for length in range(SHORTEST, RUN + 1)
@@ -47,10 +56,12 @@ def select(
     texts: Iterable[str], *, exclude: Iterable[str], labelled: Iterable[str], folding: Folding
 ) -> list[str]:
     """The sentences of `texts` that are not `labelled` already, and quote nothing in `exclude`."""
-    known = {"", *_sentences(labelled, folding).values()}
-    new = {key: text for text, key in _sentences(texts, folding).items() if key not in known}
-    excluded = _Excluded(_sentences(exclude, folding).values())
-    kept = [text for key, text in new.items() if not excluded.occur_in(key)]
+    known = {"", *_keys(_sentences(labelled), folding)}
+    sentences = _sentences(texts)
+    pairs = zip(_keys(sentences, folding), sentences, strict=True)
+    new = {key: text for key, text in pairs if key not in known}
+    excluded = _Excluded(list(exclude), folding)
+    kept = [text for key, text in new.items() if not excluded.overlaps(key)]
     logger.info(
         "left out %d of %d unlabelled sentences, which hold dev or excluded text",
         *(len(new) - len(kept), len(new)),

@@ -6,7 +6,6 @@ from itertools import chain
 from pathlib import Path
 
 import numpy as np
-import torch
 from rich.console import Console
 from rich.progress import track
 
@@ -16,7 +15,7 @@ from hanner.distillation.selection import select
 from hanner.errors import HannerError
 from hanner.features.featuriser import batches
 from hanner.tagging.tagger import BATCH_CHARACTERS
-from hanner.training.devices import Worker, choose_device
+from hanner.training.devices import Worker, own_device
 from hanner.training.model_labelled import ModelLabelled, check_teachable
 from hanner.training.storage import eager_engine, load_network
 
@@ -45,9 +44,10 @@ def label(
     if not sentences:
         raise HannerError("no unlabelled text is left once train, dev and excluded text is removed")
 
-    worker = Worker(choose_device(device))
+    worker = Worker(own_device(device))
     precision = worker.autocast_type(network.settings)
-    engine = eager_engine(network.to(worker.device), resources.featuriser(network.settings))
+    featuriser = resources.featuriser(network.settings)
+    engine = eager_engine(network.to(worker.device), featuriser, precision)
     lengths = [len(text) for text in sentences]
     logger.info("the teacher is labelling %s characters", f"{sum(lengths):,}")
     starts = np.cumsum([0, *lengths])
@@ -63,8 +63,7 @@ def label(
         disable=not console.is_terminal,
     ):
         inputs = engine.featuriser([sentences[index] for index in batch])
-        with torch.autocast(worker.device.type, precision, precision is not None):
-            scores = engine.emissions(inputs)
+        scores = engine.emissions(inputs)
         for row, index in enumerate(batch):
             emissions[starts[index] : starts[index + 1]] = scores[row, : lengths[index]]
         found = engine.decoder(scores, inputs["lengths"])

@@ -45,15 +45,22 @@ def choose_device(name: str) -> torch.device:
     return torch.device(name)
 
 
+def own_device(name: str) -> torch.device:
+    """Under `torchrun`, each process has a GPU of its own."""
+    device = choose_device(name)
+    if device.type == "cuda" and int(os.environ.get("WORLD_SIZE", "1")) > 1:
+        return choose_device(f"cuda:{os.environ['LOCAL_RANK']}")
+    return device
+
+
 @contextmanager
 def joined(device_name: str) -> Iterator[Worker]:
     """This process, joined to the others if `torchrun` started it."""
-    device = choose_device(device_name)
+    device = own_device(device_name)
     if int(os.environ.get("WORLD_SIZE", "1")) == 1:
         yield Worker(device)
         return
     if device.type == "cuda":
-        device = choose_device(f"cuda:{os.environ['LOCAL_RANK']}")
         torch.cuda.set_device(device)
     distributed.init_process_group("nccl" if device.type == "cuda" else "gloo")
     try:

@@ -4,7 +4,7 @@ import logging
 import math
 import pickle
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -16,14 +16,19 @@ from rich.progress import track
 from hanner.corpus.document import Document
 from hanner.errors import HannerError
 from hanner.evaluation.scores import predict, score
+from hanner.features.characters import Ints
+from hanner.model.inputs import Batch
 from hanner.model.network import Network
+from hanner.tagging.tagger import Tagger
 from hanner.training.devices import Worker
 from hanner.training.examples import Examples
 from hanner.training.step import Stepper
-from hanner.training.storage import eager_tagger
+from hanner.training.storage import eager_engine
 from hanner.writing import replacing
 
 logger = logging.getLogger(__name__)
+
+_RESIDENT = 256
 
 
 class Epoch(NamedTuple):
@@ -51,6 +56,12 @@ def _read_checkpoint(path: Path, worker: Worker) -> dict[str, Any] | None:
     return shared[0]
 
 
+def _prepared(stepper: Stepper, examples: Examples, plan: list[Ints]) -> Iterator[Batch]:
+    """Many batches go to the device together, so that few steps wait for a copy."""
+    for start in range(0, len(plan), _RESIDENT):
+        yield from [stepper.share(examples, batch) for batch in plan[start : start + _RESIDENT]]
+
+
 def fit(
     network: Network,
     examples: Examples,
@@ -73,16 +84,18 @@ def fit(
         history, best = [Epoch(*row) for row in state["history"]], state["best"]
         logger.info("resuming after epoch %d", len(history))
 
+    # In fp32, scoring dev with BERT would take a fifth of an epoch.
+    dev_precision = worker.autocast_type(settings) if settings.bert else None
     console = Console(stderr=True)
     for epoch in range(len(history), epochs):
         started = time.perf_counter()
         # Seeding each epoch afresh makes a resumed run the same as an unbroken one.
         torch.manual_seed(np.random.SeedSequence((seed, epoch, worker.rank)).generate_state(1)[0])
         network.train()
-        resident = [stepper.share(examples, batch) for batch in plans[epoch]]
         progress = track(
-            resident,
+            _prepared(stepper, examples, plans[epoch]),
             f"epoch {epoch + 1}/{epochs}",
+            total=len(plans[epoch]),
             console=console,
             transient=True,
             disable=worker.rank > 0 or not console.is_terminal,
@@ -93,7 +106,8 @@ def fit(
         if worker.rank > 0:
             continue
         with stepper.averaged():
-            f1 = score(dev, predict(eager_tagger(network, examples.featuriser), dev))["f1"]
+            tagger = Tagger(eager_engine(network, examples.featuriser, dev_precision))
+            f1 = score(dev, predict(tagger, dev))["f1"]
             history.append(Epoch(epoch + 1, loss, f1, time.perf_counter() - started))
             if best_epoch(history) is history[-1]:
                 best = stepper.weights()

@@ -13,7 +13,7 @@ from hanner.features.featuriser import Featuriser
 from hanner.model.bert import blank_pretrained
 from hanner.model.inputs import Vocabulary, to_batch, with_distinct
 from hanner.model.network import Network
-from hanner.settings import Settings, validate
+from hanner.settings import Settings, presets, validate
 from hanner.tagging.decoding import Decoder
 from hanner.tagging.engine import Engine, batch_pairs
 from hanner.tagging.folder import BERT_CONFIG, MANIFEST, TRANSITIONS, WEIGHTS, ModelFolder
@@ -53,7 +53,7 @@ def save_network(network: Network, resources: Resources, folder: Path) -> ModelF
 
 def load_network(path: Path) -> tuple[Network, Resources]:
     folder = ModelFolder.open(path)
-    settings = validate(Settings, folder.manifest.settings)
+    settings = validate(Settings, presets()["defaults"] | folder.manifest.settings)
     resources = Resources.from_model(folder)
     weights = load(folder.read(WEIGHTS))
     seen = {name: weights.pop(f"vocabulary.{name}").numpy() for name in ("characters", "words")}
@@ -72,12 +72,14 @@ def load_network(path: Path) -> tuple[Network, Resources]:
     return network.eval(), resources
 
 
-def eager_engine(network: Network, featuriser: Featuriser) -> Engine:
+def eager_engine(
+    network: Network, featuriser: Featuriser, autocast: torch.dtype | None = None
+) -> Engine:
     """An engine that runs the network in PyTorch, as it stands."""
     device = network.output.weight.device
 
     def emissions(inputs: Arrays) -> np.ndarray:
-        with torch.no_grad():
+        with torch.no_grad(), torch.autocast(device.type, autocast, autocast is not None):
             return network(to_batch(with_distinct(inputs), device)).float().cpu().numpy()
 
     network.eval()

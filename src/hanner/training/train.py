@@ -52,7 +52,10 @@ def _pretrained(
     return None
 
 
-def _labels(documents: Sequence[Document], settings: Settings, parent: Network | None) -> list[str]:
+def checked_labels(
+    documents: Sequence[Document], settings: Settings, parent: Network | None
+) -> list[str]:
+    """The labels of the model that these would train, if they can train one."""
     labels = labels_of(documents)
     if not labels:
         raise HannerError("the training data has no entities")
@@ -86,7 +89,7 @@ def train(
     return no epochs.
     """
     check_replaceable(out)
-    labels = _labels(documents, settings, parent)
+    labels = checked_labels(documents, settings, parent)
     if model_labelled:
         check_teachable(labels, model_labelled.labels)
         if extra := [label for label in model_labelled.labels if label not in labels]:
