@@ -51,7 +51,7 @@ datasets:
 unlabelled:
   with_file: {corpora: [], copies: 1}
   without_file: {corpora: [], copies: 5}
-  resume: {corpora: [cluener], copies: 4}
+  resume: {corpora: [cluener], copies: 3}
   weibo: {corpora: [weibo-text], copies: 1}
 
 models:
