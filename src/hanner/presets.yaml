@@ -106,7 +106,7 @@ models:
     batch_characters: 1024
     datasets:
       weibo: {epochs: 16}
-      msra: {epochs: 5}
+      msra: {epochs: 3, lr: 0.001}
 
   cnn-bigru-crf:
     <<: *bigru
