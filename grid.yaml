@@ -28,4 +28,5 @@ runs:
   - {systems: [clgp-bert], datasets: [resume, weibo], overrides: [train.fusion=concat]}
   - {systems: [can], datasets: [msra]}
   - {systems: [clgp-paper], datasets: [resume]}
-  - {systems: [clgp-distilled], datasets: [weibo, resume], seeds: [1, 2, 3]}
+  - {systems: [clgp-distilled], datasets: [weibo], seeds: [1, 2, 3]}
+  - {systems: [clgp-distilled], datasets: [resume], seeds: [1, 2, 3], overrides: [teacher.model=bert]}

@@ -43,9 +43,6 @@ train:
   batch_characters: null
   min_batches: null
   precision: null
-  temperature: null
-  gold_repeats: null
-  gold_epochs: null
 
 # Only clgp-distilled has a teacher. Change a setting of it with `-S +teacher.train.epochs=8`.
 teacher:

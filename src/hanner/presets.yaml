@@ -37,9 +37,6 @@ defaults:
   batch_characters: 560
   min_batches: 32
   precision: auto
-  temperature: 1.0
-  gold_repeats: 1
-  gold_epochs: 0
 
 datasets:
   pku98: {epochs: 3, batch_characters: 1500, lr: 0.004, dropout: 0.2, vector_dropout: 0.2}
@@ -51,7 +48,7 @@ datasets:
 unlabelled:
   with_file: {corpora: [], copies: 1}
   without_file: {corpora: [], copies: 5}
-  resume: {corpora: [cluener], copies: 3}
+  resume: {corpora: [], copies: 3}
   weibo: {corpora: [weibo-text], copies: 1}
 
 models:
@@ -65,6 +62,8 @@ models:
     lr: 0.004
     dropout: 0.2
     vector_dropout: 0.2
+    datasets:
+      resume: {character_dropout: 0.05, word_dropout: 0.1}
 
   clgp-paper:
     width: 48  # SoftLexicon's 50, less what eight heads cannot divide

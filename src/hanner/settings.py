@@ -61,9 +61,6 @@ class Settings(Checked):
     batch_characters: Size
     min_batches: Size
     precision: Literal["auto", "fp32", "bf16"]
-    temperature: Annotated[float, Field(ge=0.25, le=10)]
-    gold_repeats: Size
-    gold_epochs: Count
 
     @model_validator(mode="after")
     def _fits_together(self) -> Self:

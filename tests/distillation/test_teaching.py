@@ -1,5 +1,3 @@
-import shutil
-
 import numpy as np
 import pytest
 
@@ -9,7 +7,6 @@ from hanner.distillation.teacher import label
 from hanner.errors import HannerError
 from hanner.evaluation.scores import predict, score
 from hanner.settings import resolve
-from hanner.tagging.folder import ModelFolder
 from hanner.training.examples import Examples
 from hanner.training.model_labelled import ModelLabelled
 from hanner.training.train import train
@@ -53,7 +50,7 @@ def test_labels_of_any_text_are_saved_whole(model, tmp_path):
 
 def test_targets_follow_the_students_order_of_labels(labelled):
     labels, batch = labelled.labels[::-1], np.arange(8)
-    best = labelled.targets(batch, labels, 1.0)["marginals"].argmax(axis=2).T
+    best = labelled.targets(batch, labels)["marginals"].argmax(axis=2).T
     for tags, document in zip(best, labelled.documents, strict=False):
         assert document.spans or not tags.any()
         for start, _, name in document.spans:
@@ -61,12 +58,11 @@ def test_targets_follow_the_students_order_of_labels(labelled):
 
 
 def test_an_epoch_has_every_sentence_and_no_mixed_batch(labelled, resources):
-    settings = resolve(overrides={"gold_repeats": 3})
+    settings = resolve()
     examples = Examples(FEW, labelled.labels, resources.featuriser(settings), labelled)
     plan = examples.plan(settings, (1, 0))
-    assert list(np.bincount(np.concatenate(plan))) == [3, 3] + [1] * len(labelled.documents)
+    assert list(np.bincount(np.concatenate(plan))) == [1] * (2 + len(labelled.documents))
     assert all(max(batch) < 2 or min(batch) >= 2 for batch in plan)
-    assert sorted(np.concatenate(examples.plan(settings, (1, 0), gold_only=True))) == [0, 1]
 
 
 def test_a_teacher_must_know_every_label_and_have_some_text(model):
@@ -92,11 +88,3 @@ def test_the_command(model, tmp_path, more, left_out):
     done = support.hanner(*given, "--init", model, "--teacher", model, cwd=tmp_path)
     assert left_out in done.stderr
     assert spans_of(hanner.load(tmp_path / "student").tag(SENTENCE)) == SENTENCE_SPANS
-
-
-def test_a_folder_without_the_distillation_settings_can_teach(model, tmp_path):
-    old = ModelFolder.open(shutil.copytree(model, tmp_path / "old"))
-    settings = {k: v for k, v in old.manifest.settings.items() if not k.startswith("gold_")}
-    ModelFolder.seal(old.path, old.manifest.labels, settings)
-    (document,) = label(old.path, ["李明在上海工作。"], gold=FEW, exclude=[]).documents
-    assert list(document.spans) == SENTENCE_SPANS

@@ -24,12 +24,11 @@ class Examples:
         labels: list[str],
         featuriser: Featuriser,
         model_labelled: ModelLabelled | None = None,
-        temperature: float = 1.0,
     ) -> None:
         pieces = [p for d in documents for p in training_pieces(d) if p.spans or p.text.strip()]
         index = {label: position for position, label in enumerate(labels)}
         self.featuriser = featuriser
-        self._labels, self._model_labelled, self._temperature = labels, model_labelled, temperature
+        self._labels, self._model_labelled = labels, model_labelled
         taught = model_labelled.documents if model_labelled else []
         self.texts = [piece.text for piece in (*pieces, *taught)]
         self.lengths = [len(text) for text in self.texts]
@@ -60,17 +59,13 @@ class Examples:
         """A small corpus gets small batches, or it would have too few steps to learn in."""
         return max(min(settings.batch_characters, self._characters // settings.min_batches), 1)
 
-    def plan(
-        self, settings: Settings, seed: Sequence[int], *, gold_only: bool = False
-    ) -> list[Ints]:
+    def plan(self, settings: Settings, seed: Sequence[int]) -> list[Ints]:
         """An epoch's batches: sentences of like length, with noise so that batches vary."""
         random = np.random.default_rng(seed)
         gold, taught = np.split(np.arange(len(self.texts)), [len(self.tags)])
-        mixes = len(taught) and not gold_only
-        parts = [gold] * settings.gold_repeats + [taught] if mixes else [gold]
         size, pairs = self.batch_characters(settings), 4 * batch_pairs(settings.model_dump())
         planned: list[Ints] = []
-        for part in parts:
+        for part in (gold, taught) if len(taught) else (gold,):
             noisy = np.take(self.lengths, part) * random.uniform(0.9, 1.1, len(part))
             planned += batches(part[np.argsort(noisy)], self.lengths, size, pairs)
         return [planned[index] for index in random.permutation(len(planned))]
@@ -79,8 +74,7 @@ class Examples:
         """The inputs and targets of a batch, which is all gold or all model-labelled."""
         inputs = with_distinct(self.featuriser([self.texts[index] for index in batch]))
         if self._model_labelled and batch[0] >= len(self.tags):
-            taught = batch - len(self.tags)
-            return inputs | self._model_labelled.targets(taught, self._labels, self._temperature)
+            return inputs | self._model_labelled.targets(batch - len(self.tags), self._labels)
         inputs["tags"] = np.zeros_like(inputs["characters"])
         for row, index in enumerate(batch):
             inputs["tags"][row, : self.lengths[index]] = self.tags[index]

@@ -74,8 +74,7 @@ def fit(
     """Train, and leave the best epoch's weights in the first worker's network."""
     settings = network.settings
     epochs = settings.epochs
-    mixed = max(epochs - settings.gold_epochs, 1)
-    plans = [examples.plan(settings, (seed, e), gold_only=e >= mixed) for e in range(epochs)]
+    plans = [examples.plan(settings, (seed, epoch)) for epoch in range(epochs)]
     stepper = Stepper(network, worker, total_steps=sum(map(len, plans)))
     history: list[Epoch] = []
     best = []

@@ -66,7 +66,7 @@ class ModelLabelled:
     def _starts(self) -> Ints:
         return np.cumsum([0, *(len(document.text) for document in self.documents)])
 
-    def targets(self, batch: Ints, labels: Sequence[str], temperature: float) -> Arrays:
+    def targets(self, batch: Ints, labels: Sequence[str]) -> Arrays:
         """What `CRF.soft_loss` needs for these sentences, with tags in the order of `labels`."""
         tags = [0, *(4 * self.labels.index(label) + i for label in labels for i in (1, 2, 3, 4))]
         lengths = self._starts[batch + 1] - self._starts[batch]
@@ -74,11 +74,11 @@ class ModelLabelled:
         for row, (start, length) in enumerate(zip(self._starts[batch], lengths, strict=True)):
             emissions[row, :length] = self.emissions[start : start + length, tags]
         teacher = CRF.from_arrays(
-            start=self.crf["start"][tags] / temperature,
-            moves=self.crf["moves"][np.ix_(tags, tags)] / temperature,
-            end=self.crf["end"][tags] / temperature,
+            start=self.crf["start"][tags],
+            moves=self.crf["moves"][np.ix_(tags, tags)],
+            end=self.crf["end"][tags],
         )
         marginals, moves = teacher.expectations(
-            torch.from_numpy(emissions / temperature), torch.from_numpy(lengths)
+            torch.from_numpy(emissions), torch.from_numpy(lengths)
         )
         return {"marginals": marginals.numpy(), "moves": moves.numpy()}

@@ -99,7 +99,7 @@ def train(
         logger.warning("the dev data has no entities, so the last epoch will be kept")
     with joined(device) as worker, flushing_denormals():
         featuriser = resources.featuriser(settings)
-        examples = Examples(documents, labels, featuriser, model_labelled, settings.temperature)
+        examples = Examples(documents, labels, featuriser, model_labelled)
         vocabulary = examples.vocabulary(settings)
         torch.manual_seed(seed)
         network = Network(
