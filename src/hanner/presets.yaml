@@ -63,7 +63,7 @@ models:
     dropout: 0.2
     vector_dropout: 0.2
     datasets:
-      resume: {character_dropout: 0.05, word_dropout: 0.1}
+      resume: {epochs: 14, character_dropout: 0.05, word_dropout: 0.1}
 
   clgp-paper:
     width: 48  # SoftLexicon's 50, less what eight heads cannot divide
