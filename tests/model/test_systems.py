@@ -16,7 +16,7 @@ from tests.conftest import SMALL
 from tests.support import ROOT, corpus
 
 _GRID = yaml.safe_load((ROOT / "grid.yaml").read_bytes())
-ABLATIONS = {o for block in _GRID["runs"] for o in block.get("overrides", [])}
+ABLATIONS = {o for block in _GRID["runs"] for o in block.get("overrides", []) if "train." in o}
 SYSTEMS = [
     *((name, "") for name in presets()["models"]),
     *(("clgp", overrides.replace("train.", "")) for overrides in sorted(ABLATIONS)),
