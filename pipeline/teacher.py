@@ -1,6 +1,6 @@
 from pathlib import Path
 
-from hanner.corpus.read import read_corpus
+from hanner.corpus.read import read_corpus, read_texts
 from hanner.settings import is_distilled
 from hanner.writing import replacing, text_file
 from pipeline import params, paths
@@ -19,6 +19,9 @@ def teacher() -> None:
     if not is_distilled(given.model):
         leave_unused(paths.TEACHER)
         return
+    if given.unlabelled.file:
+        # Only `label` uses it, but a fault in it should not wait for the teacher to train.
+        read_texts(given.unlabelled.file, encoding=given.custom.encoding)
 
     from hanner.training.train import train
 

@@ -100,9 +100,27 @@ def test_unlabelled_text_that_is_refused(text, cause, tmp_path):
         read_texts(tmp_path / "texts")
 
 
+@pytest.mark.parametrize("save", SAVED.values(), ids=SAVED)
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("a.csv", "id,text\n1,王芳来了\n"),
+        ("a.CSV", "1;王芳来了\n"),
+        ("a.tsv", "1\t王芳来了\n"),
+        ("a.txt", "测试集\nid\ttext\n1\t王芳来了\n2\t李明走了\n"),
+    ],
+)
+def test_a_table_is_refused_since_its_other_columns_would_hide_a_text(name, text, save, tmp_path):
+    (tmp_path / name).write_bytes(save(text))
+    with pytest.raises(HannerError, match="is a table"):
+        read_texts(tmp_path / name)
+
+
 @pytest.mark.parametrize(
     ("name", "text", "expected"),
     [
+        ("a.csv", "王,B-PER\n芳,I-PER\n", "王芳"),
+        ("a.txt", "\t王芳来了,李明走了", "\t王芳来了,李明走了"),
         ("a.json", r'["\u738b\u82b3"]', "王芳"),
         ("a.jsonl", '"王芳"', "王芳"),
         ("a.jsonl", '{"tokens": ["王", "芳"], "ner_tags": [1, 2]}', "王芳"),

@@ -148,6 +148,14 @@ def test_one_teacher_serves_every_seed_and_labels_no_dev_or_test_text(repository
     (repository.path / "more.txt").unlink()
 
 
+def test_a_bad_unlabelled_file_is_refused_before_the_teacher_trains(repository, tmp_path):
+    (posts := tmp_path / "posts.csv").write_text("1,王芳来了", "utf-8")
+    chosen = f"-S model=clgp-distilled -S teacher.model=clgp -S unlabelled.file={posts}"
+    done = repository(f"dvc exp run teacher {chosen} -S teacher.seed=9", check=False)
+    assert "posts.csv is a table" in done.stderr
+    assert "epoch" not in done.stderr
+
+
 def test_training_in_two_processes(repository):
     repository("dvc exp run evaluate -S distributed.processes=2")
     assert repository.json("metrics/train.json")["hardware"].startswith("2 × ")

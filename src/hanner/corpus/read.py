@@ -98,4 +98,8 @@ def read_texts(path: Path, *, encoding: str | None = None) -> list[str]:
     rows = [line.split() for _, line in lines if line.strip()]
     if sum(len(row[0]) == 1 and len(row) <= 2 for row in rows) > 0.8 * len(rows) > 2:
         raise HannerError(f"{path} has a character a line but no known tags; give a text a line")
+    # Read as lines, an id beside a text would hide that text from the filter of test text.
+    tabbed = sum("\t" in line.strip() for _, line in lines)
+    if path.suffix.lower() in (".csv", ".tsv") or 2 * tabbed > len(rows):
+        raise HannerError(f"{path} is a table; save its column of texts alone, as a .txt file")
     return [line for _, line in lines]
