@@ -13,7 +13,7 @@ test: .venv/dev.installed
 	.venv/bin/ruff check .
 	.venv/bin/ruff format --check .
 	.venv/bin/mypy
-	.venv/bin/pytest
+	.venv/bin/pytest -n 2 --dist loadfile --no-loadscope-reorder
 
 .venv/%.installed: pyproject.toml constraints.txt
 	test -d .venv || $(PYTHON) -m venv .venv

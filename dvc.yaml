@@ -3,7 +3,19 @@ stages:
   download:
     cmd: python -m pipeline download
     params: [dataset, resources]
-    deps: [pipeline/download.py, src/hanner/sources]
+    deps:
+      - pipeline/download.py
+      - pipeline/params.py
+      - pipeline/paths.py
+      - src/hanner/corpus
+      - src/hanner/errors.py
+      - src/hanner/extras.py
+      - src/hanner/presets.py
+      - src/hanner/reading.py
+      - src/hanner/settings.py
+      - src/hanner/sources
+      - src/hanner/validation.py
+      - src/hanner/writing.py
     outs: [data/raw/corpus, data/raw/fonts, data/raw/words]
 
   convert:
@@ -16,9 +28,17 @@ stages:
       - ${custom.test}
       - ${ontonotes4}
       - pipeline/convert.py
+      - pipeline/params.py
+      - pipeline/paths.py
+      - pipeline/privacy.py
       - src/hanner/corpus
-      - src/hanner/output/formats.py
+      - src/hanner/errors.py
+      - src/hanner/output
+      - src/hanner/presets.py
       - src/hanner/reading.py
+      - src/hanner/settings.py
+      - src/hanner/validation.py
+      - src/hanner/writing.py
     # File by file: an experiment fails on a dependency inside a folder that the cache never had.
     outs:
       - data/corpus/train.jsonl
@@ -39,13 +59,21 @@ stages:
       - ${lexicon.word_vectors}
       - ${lexicon.character_vectors}
       - pipeline/lexicon.py
+      - pipeline/params.py
+      - pipeline/paths.py
+      - src/hanner/corpus
+      - src/hanner/errors.py
       - src/hanner/features/build_lexicon.py
       - src/hanner/features/characters.py
       - src/hanner/features/lexicon.py
       - src/hanner/features/trie.py
       - src/hanner/features/variants.py
       - src/hanner/features/vectors.py
+      - src/hanner/presets.py
       - src/hanner/reading.py
+      - src/hanner/settings.py
+      - src/hanner/validation.py
+      - src/hanner/writing.py
     outs: [data/lexicon]
     metrics:
       - metrics/lexicon.json: {cache: false}
@@ -56,9 +84,20 @@ stages:
     deps:
       - data/raw/fonts
       - pipeline/glyphs.py
+      - pipeline/params.py
+      - pipeline/paths.py
+      - src/hanner/corpus
+      - src/hanner/errors.py
+      - src/hanner/extras.py
       - src/hanner/features/characters.py
       - src/hanner/features/glyphs.py
       - src/hanner/features/variants.py
+      - src/hanner/presets.py
+      - src/hanner/reading.py
+      - src/hanner/settings.py
+      - src/hanner/sources
+      - src/hanner/validation.py
+      - src/hanner/writing.py
     outs: [data/glyphs]
     plots:
       - metrics/glyphs.png: {cache: false}
@@ -69,11 +108,18 @@ stages:
     cmd: python -m pipeline pinyin
     deps:
       - data/corpus/train.jsonl
+      - pipeline/paths.py
       - pipeline/pinyin.py
-      - src/hanner/features/characters.py
-      - src/hanner/features/pinyin.py
-      - src/hanner/features/trie.py
-      - src/hanner/features/variants.py
+      - src/hanner/corpus
+      - src/hanner/errors.py
+      - src/hanner/extras.py
+      - src/hanner/features
+      - src/hanner/folder/contents.py
+      - src/hanner/folder/manifest.py
+      - src/hanner/folder/migrations.py
+      - src/hanner/reading.py
+      - src/hanner/runtime.py
+      - src/hanner/writing.py
     outs: [data/pinyin]
     metrics:
       - metrics/pinyin.json: {cache: false}
@@ -85,21 +131,37 @@ stages:
       - model
       - device
       - teacher
-      - src/hanner/presets.yaml: [defaults, datasets, "models.${teacher.model}"]
+      - src/hanner/presets.yaml: [datasets, models]
     deps:
       - data/corpus/train.jsonl
       - data/corpus/dev.jsonl
       - data/lexicon
       - data/glyphs
       - data/pinyin
+      - src/hanner/shipped/backbone
+      - pipeline/params.py
+      - pipeline/paths.py
       - pipeline/teacher.py
-      - src/hanner/corpus/pieces.py
+      - pipeline/train.py
+      - src/hanner/corpus
+      - src/hanner/errors.py
       - src/hanner/evaluation/scores.py
+      - src/hanner/extras.py
       - src/hanner/features
+      - src/hanner/folder
+      - src/hanner/machine.py
       - src/hanner/model
+      - src/hanner/output
+      - src/hanner/presets.py
+      - src/hanner/reading.py
+      - src/hanner/runtime.py
+      - src/hanner/scheme.py
       - src/hanner/settings.py
+      - src/hanner/sources
       - src/hanner/tagging
       - src/hanner/training
+      - src/hanner/validation.py
+      - src/hanner/writing.py
     outs: [data/teacher]
 
   label:
@@ -118,12 +180,31 @@ stages:
       - data/teacher
       - ${unlabelled.file}
       - pipeline/label.py
+      - pipeline/params.py
+      - pipeline/paths.py
+      - pipeline/privacy.py
+      - pipeline/teacher.py
+      - pipeline/train.py
       - src/hanner/corpus
       - src/hanner/distillation
-      - src/hanner/output/formats.py
+      - src/hanner/errors.py
+      - src/hanner/evaluation/scores.py
+      - src/hanner/extras.py
+      - src/hanner/features
+      - src/hanner/folder
+      - src/hanner/machine.py
+      - src/hanner/model
+      - src/hanner/output
+      - src/hanner/presets.py
       - src/hanner/reading.py
+      - src/hanner/runtime.py
+      - src/hanner/scheme.py
+      - src/hanner/settings.py
       - src/hanner/sources
-      - src/hanner/training/model_labelled.py
+      - src/hanner/tagging
+      - src/hanner/training
+      - src/hanner/validation.py
+      - src/hanner/writing.py
     outs: [data/model-labelled]
 
   train:
@@ -135,7 +216,7 @@ stages:
       - device
       - train
       - distributed
-      - src/hanner/presets.yaml: [defaults, datasets, "models.${model}"]
+      - src/hanner/presets.yaml: [datasets, "models.${model}"]
     deps:
       - data/corpus/train.jsonl
       - data/corpus/dev.jsonl
@@ -143,14 +224,29 @@ stages:
       - data/glyphs
       - data/pinyin
       - data/model-labelled
+      - src/hanner/shipped/backbone
+      - pipeline/params.py
+      - pipeline/paths.py
       - pipeline/train.py
-      - src/hanner/corpus/pieces.py
+      - src/hanner/corpus
+      - src/hanner/errors.py
       - src/hanner/evaluation/scores.py
+      - src/hanner/extras.py
       - src/hanner/features
+      - src/hanner/folder
+      - src/hanner/machine.py
       - src/hanner/model
+      - src/hanner/output
+      - src/hanner/presets.py
+      - src/hanner/reading.py
+      - src/hanner/runtime.py
+      - src/hanner/scheme.py
       - src/hanner/settings.py
+      - src/hanner/sources
       - src/hanner/tagging
       - src/hanner/training
+      - src/hanner/validation.py
+      - src/hanner/writing.py
     outs: [data/trained]
     plots:
       - metrics/curves.csv: {cache: false, x: epoch, y: dev_f1}
@@ -159,7 +255,27 @@ stages:
 
   export:
     cmd: python -m pipeline export
-    deps: [data/trained, pipeline/export.py, src/hanner/model, src/hanner/training/export.py]
+    deps:
+      - data/trained
+      - pipeline/export.py
+      - pipeline/paths.py
+      - src/hanner/errors.py
+      - src/hanner/extras.py
+      - src/hanner/features
+      - src/hanner/folder
+      - src/hanner/model
+      - src/hanner/reading.py
+      - src/hanner/runtime.py
+      - src/hanner/scheme.py
+      - src/hanner/settings.py
+      - src/hanner/sources
+      - src/hanner/tagging/decoding.py
+      - src/hanner/tagging/engine.py
+      - src/hanner/training/export.py
+      - src/hanner/training/resources.py
+      - src/hanner/training/storage.py
+      - src/hanner/validation.py
+      - src/hanner/writing.py
     outs: [data/model]
 
   evaluate:
@@ -168,9 +284,25 @@ stages:
       - data/corpus
       - data/model
       - pipeline/evaluate.py
-      - src/hanner/evaluation/mistakes.py
-      - src/hanner/evaluation/scores.py
+      - pipeline/paths.py
+      - src/hanner/corpus
+      - src/hanner/errors.py
+      - src/hanner/evaluation
+      - src/hanner/extras.py
+      - src/hanner/features/characters.py
+      - src/hanner/features/featuriser.py
+      - src/hanner/features/lexicon.py
+      - src/hanner/features/pinyin.py
+      - src/hanner/features/segmentation.py
+      - src/hanner/features/states.py
+      - src/hanner/features/trie.py
+      - src/hanner/folder
+      - src/hanner/output
+      - src/hanner/reading.py
+      - src/hanner/runtime.py
+      - src/hanner/scheme.py
       - src/hanner/tagging
+      - src/hanner/writing.py
     plots:
       - metrics/confusion.csv: {cache: false, template: confusion, x: predicted, y: gold}
     metrics:
@@ -183,10 +315,28 @@ stages:
       - data/corpus/test.jsonl
       - data/model
       - pipeline/benchmark.py
-      - src/hanner/evaluation/benchmark.py
-      - src/hanner/evaluation/peers.py
+      - pipeline/benchmarks/peers.py
+      - pipeline/benchmarks/timing.py
+      - pipeline/params.py
+      - pipeline/paths.py
+      - src/hanner/corpus
+      - src/hanner/errors.py
+      - src/hanner/extras.py
       - src/hanner/features
+      - src/hanner/folder
+      - src/hanner/machine.py
+      - src/hanner/model
+      - src/hanner/presets.py
+      - src/hanner/reading.py
+      - src/hanner/runtime.py
+      - src/hanner/scheme.py
+      - src/hanner/settings.py
+      - src/hanner/sources
       - src/hanner/tagging
+      - src/hanner/training/resources.py
+      - src/hanner/training/storage.py
+      - src/hanner/validation.py
+      - src/hanner/writing.py
     plots:
       - metrics/speed.png: {cache: false}
     metrics:

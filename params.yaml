@@ -1,5 +1,5 @@
 # docs/parameters.md explains every entry. Vary one with `dvc exp run -S train.lr=0.002`.
-dataset: pku98  # pku98, resume, weibo, msra, cluener, ontonotes4, custom
+dataset: pku98  # pku98, resume, weibo, msra, cluener, custom, and more in docs/data.md
 resources: bundled  # bundled, full
 model: clgp  # a preset of src/hanner/presets.yaml
 seed: 1
@@ -9,6 +9,7 @@ device: auto
 train:
   embeddings: null
   width: null
+  ready_rows: null
   pooling: null
   learned_words: null
   glyph_channels: null
@@ -20,8 +21,7 @@ train:
   keep_word_sets: null
   fused_width: null
   bert: null
-  bert_frozen: null
-  bert_frozen_layers: null
+  bert_states: null
   local: null
   window: null
   encoder: null
@@ -32,8 +32,11 @@ train:
   vector_dropout: null
   character_dropout: null
   word_dropout: null
+  bert_frozen: null
+  bert_frozen_layers: null
   optimiser: null
   lr: null
+  head_lr_factor: null
   bert_lr: null
   weight_decay: null
   warmup: null
@@ -44,9 +47,9 @@ train:
   min_batches: null
   precision: null
 
-# Only clgp-distilled has a teacher. Change a setting of it with `-S +teacher.train.epochs=8`.
+# Only a distilled preset has a teacher. Change a setting of it with `-S +teacher.train.epochs=8`.
 teacher:
-  model: clgp-bert
+  model: null
   seed: 1
   train: {}
 

@@ -1,5 +1,6 @@
 from hanner.cli.running import new_app, run
 from pipeline.benchmark import benchmark
+from pipeline.benchmarks.commands import footprint, load_test, train_speed
 from pipeline.convert import convert
 from pipeline.download import download
 from pipeline.evaluate import evaluate
@@ -8,8 +9,8 @@ from pipeline.glyphs import glyphs
 from pipeline.grid import grid, table
 from pipeline.label import label
 from pipeline.lexicon import lexicon
-from pipeline.measure import footprint, load_test, train_speed
 from pipeline.pinyin import pinyin
+from pipeline.reference import reference
 from pipeline.teacher import teacher
 from pipeline.tradeoff import tradeoff
 from pipeline.train import train
@@ -17,7 +18,7 @@ from pipeline.train import train
 app = new_app("Run one stage of the pipeline from the repository's root, with params.yaml.")
 PREPARING = (download, convert, lexicon, glyphs, pinyin)
 STAGES = (*PREPARING, teacher, label, train, export, evaluate, benchmark)
-for command in (*STAGES, grid, table, tradeoff, footprint, load_test, train_speed):
+for command in (*STAGES, grid, table, reference, tradeoff, footprint, load_test, train_speed):
     app.command()(command)
 
 if __name__ == "__main__":

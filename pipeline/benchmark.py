@@ -3,20 +3,21 @@ from itertools import accumulate
 from typing import Any
 
 from hanner.corpus.read import read_corpus
-from hanner.evaluation.peers import PEERS, System, ours
+from hanner.machine import processor
 from hanner.tagging.engine import Engine
 from hanner.tagging.tagger import Tagger
 from hanner.writing import replacing, write_json
 from pipeline import params, paths
+from pipeline.benchmarks.peers import PEERS, System, ours
 
 logger = logging.getLogger("hanner.pipeline")
 
 
 def _eager() -> System:
-    from hanner.training.storage import eager_tagger, load_network
+    from hanner.training.storage import eager_engine, load_model
 
-    network, resources = load_network(paths.MODEL)
-    return ours(eager_tagger(network, resources.featuriser(network.settings)))
+    model = load_model(paths.MODEL)
+    return ours(Tagger(eager_engine(model.network, model.featuriser())))
 
 
 def _plot(results: dict[str, Any]) -> None:
@@ -48,7 +49,7 @@ def sample_texts(characters: int) -> list[str]:
 
 def benchmark() -> None:
     """Time tagging on one core, batched and by sentence length, beside the installed peers."""
-    from hanner.evaluation.benchmark import measure, one_core, processor, profile
+    from pipeline.benchmarks.timing import measure, one_core, profile
 
     given = params.load().benchmark
     texts = sample_texts(given.characters)

@@ -4,6 +4,7 @@ from hanner.errors import HannerError
 from hanner.output.formats import WRITERS
 from hanner.writing import text_file, write_json
 from pipeline import params, paths
+from pipeline.privacy import warn_if_exposed
 
 
 def _read(given: params.Params) -> Splits:
@@ -14,6 +15,8 @@ def _read(given: params.Params) -> Splits:
     custom = given.custom
     if custom.train is None:
         raise HannerError("dataset=custom needs a labelled file; set the parameter custom.train")
+    for path in filter(None, (custom.train, custom.dev, custom.test)):
+        warn_if_exposed(path)
     return read_files(
         custom.train, custom.dev, custom.test, format=custom.format, encoding=custom.encoding
     )

@@ -20,7 +20,9 @@ import typer
 import yaml
 
 from hanner.errors import HannerError
-from hanner.settings import Checked, resolve, validate
+from hanner.machine import usable_cores
+from hanner.presets import resolve
+from hanner.validation import Checked, validate
 from pipeline import params, results
 from pipeline.results import Run
 
@@ -33,6 +35,7 @@ _INPUTS = ["src", "pipeline", "dvc.yaml"]
 class _Block(Checked):
     systems: list[str]
     datasets: list[str]
+    resources: str | None = None
     seeds: list[int] = [1]  # noqa: RUF012
     overrides: list[str] = [""]  # noqa: RUF012
 
@@ -50,7 +53,7 @@ def declared() -> Iterator[Run]:
         ):
             pairs = (item.partition("=") for item in overrides.split())
             resolve(system, dataset, {n[6:]: v for n, _, v in pairs if n.startswith("train.")})
-            yield Run(system, dataset, grid.resources, seed, overrides)
+            yield Run(system, dataset, block.resources or grid.resources, seed, overrides)
 
 
 def _git(*arguments: str) -> str:
@@ -137,7 +140,7 @@ def grid(
         print(*waiting, sep="\n")
         return
 
-    threads = max((os.cpu_count() or 1) // jobs, 1) if jobs > 1 else None
+    threads = max(usable_cores() // jobs, 1) if jobs > 1 else None
     logs = Path(tempfile.mkdtemp(prefix="hanner-grid-"))
     running: list[_Experiment] = []
     failures = 0

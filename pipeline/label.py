@@ -4,9 +4,10 @@ from tempfile import TemporaryDirectory
 
 from hanner.corpus.datasets import read_public
 from hanner.corpus.read import read_corpus, read_texts
-from hanner.settings import is_distilled, presets
+from hanner.presets import presets
 from hanner.writing import replacing
 from pipeline import params, paths
+from pipeline.privacy import warn_if_exposed
 from pipeline.teacher import leave_unused
 
 
@@ -25,7 +26,7 @@ def _public_texts(name: str) -> list[str]:
 def label() -> None:
     """Have the teacher label more text, from which dev and test text is removed."""
     given = params.load()
-    if not is_distilled(given.model):
+    if not given.is_distilled:
         leave_unused(paths.MODEL_LABELLED)
         return
 
@@ -33,6 +34,8 @@ def label() -> None:
 
     chosen, defaults = given.unlabelled, presets()["unlabelled"]
     usual = defaults.get(given.dataset, defaults["with_file" if chosen.file else "without_file"])
+    if chosen.file:
+        warn_if_exposed(chosen.file)
     texts = read_texts(chosen.file, encoding=given.custom.encoding) if chosen.file else []
     for name in usual["corpora"] if chosen.corpora is None else chosen.corpora:
         texts += _public_texts(name)

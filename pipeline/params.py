@@ -8,16 +8,9 @@ from pydantic import AfterValidator, Field
 
 from hanner.corpus.datasets import DATASETS, PUBLIC_DATASETS
 from hanner.errors import HannerError, unknown
-from hanner.settings import (
-    Checked,
-    Count,
-    NonNegative,
-    Settings,
-    Size,
-    is_distilled,
-    resolve,
-    validate,
-)
+from hanner.presets import preset, resolve
+from hanner.settings import Settings
+from hanner.validation import Checked, Count, NonNegative, Size, validate
 
 POSTS = "weibo-text"
 
@@ -48,7 +41,7 @@ class Lexicon(Checked):
 
 
 class Teacher(Checked):
-    model: str
+    model: str | None
     seed: Seed
     train: dict[str, Any]
 
@@ -87,11 +80,19 @@ class Params(Checked):
     lexicon: Lexicon
     benchmark: Benchmark
 
+    @property
+    def is_distilled(self) -> bool:
+        return preset(self.model).teacher is not None
+
+    @property
+    def teacher_model(self) -> str:
+        return self.teacher.model or preset(self.model).teacher or "clgp-bert"
+
     def settings(self) -> Settings:
         return resolve(self.model, self.dataset, self.train)
 
     def teacher_settings(self) -> Settings:
-        return resolve(self.teacher.model, self.dataset, self.teacher.train)
+        return resolve(self.teacher_model, self.dataset, self.teacher.train)
 
 
 def read_yaml(path: Path) -> Any:
@@ -111,6 +112,6 @@ def load() -> Params:
     for name in params.unlabelled.corpora or []:
         if name not in (known := [POSTS, *PUBLIC_DATASETS]):
             raise unknown("unlabelled corpus", name, known)
-    if is_distilled(params.teacher.model):
+    if preset(params.teacher_model).teacher:
         raise HannerError(f"teacher.model cannot be {params.teacher.model}, which needs a teacher")
     return params

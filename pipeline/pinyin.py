@@ -2,7 +2,7 @@ from safetensors.numpy import save_file
 
 from hanner.corpus.read import read_corpus
 from hanner.features.pinyin import Pinyin
-from hanner.tagging.folder import PINYIN
+from hanner.folder.contents import PINYIN
 from hanner.writing import replacing, write_json
 from pipeline import paths
 

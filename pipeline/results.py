@@ -3,10 +3,10 @@
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from hanner.errors import HannerError
-from hanner.settings import is_distilled
+from hanner.presets import preset
 from hanner.writing import text_file
 from pipeline import paths
+from pipeline.pages import fill
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -14,7 +14,6 @@ if TYPE_CHECKING:
 RESULTS = paths.METRICS / "results.csv"
 PUBLISHED = Path("docs/published.csv")
 PAGE = Path("docs/results.md")
-_OPENING, _CLOSING = "<!-- python -m pipeline table -->\n", "<!-- end of table -->\n"
 _FIGURES = "dev_f1,test_precision,test_recall,test_f1,train_seconds,hardware,commit"
 
 
@@ -47,9 +46,10 @@ def finished() -> set[Run]:
 
 
 def mean_test_f1(dataset: str, resources: str) -> dict[str, float]:
-    """Of each plain preset, over its seeds."""
+    """Of each plain preset, over its seeds. A pretrained one does not depend on `resources`."""
     rows = _read()
-    plain = rows[(rows.dataset == dataset) & (rows.resources == resources) & (rows.overrides == "")]
+    fits = (rows.resources == resources) | rows.system.map(lambda name: preset(name).pretrained)
+    plain = rows[(rows.dataset == dataset) & fits & (rows.overrides == "")]
     return {str(name): float(runs["test_f1"].mean()) for name, runs in plain.groupby("system")}
 
 
@@ -77,8 +77,10 @@ def _tables(declared: list[Run]) -> str:
     published = pd.read_csv(PUBLISHED, keep_default_na=False).set_index(key[:3])["test_f1"]
     sections: dict[str, dict[Run, None]] = {}
     for run in [*declared, *sorted(finished())]:
-        # A teacher and more text are not the papers' setting, so those rows stand apart.
-        title = run.dataset + ", with a teacher and more text" * is_distilled(run.system)
+        # Pretraining, a teacher and more text are not the papers' setting, so they stand apart.
+        system = preset(run.system)
+        title = run.dataset + ", with a teacher and more text" * bool(system.teacher)
+        title = f"{run.dataset}, from the pretrained backbone" if system.pretrained else title
         sections.setdefault(title, {})[run._replace(seed=0)] = None
     lines = []
     for title, runs in sections.items():
@@ -100,13 +102,8 @@ def _tables(declared: list[Run]) -> str:
             ]
             lines.append(f"| {' | '.join(cells)} |")
         lines.append("")
-    return "\n".join(lines) + "\n"
+    return "\n".join(lines)
 
 
 def write_tables(declared: list[Run]) -> None:
-    before, _, rest = PAGE.read_text("utf-8").partition(_OPENING)
-    _, found, after = rest.partition(_CLOSING)
-    if not found:
-        raise HannerError(f"{PAGE} has lost the lines {_OPENING.strip()} and {_CLOSING.strip()}")
-    with text_file(PAGE) as stream:
-        stream.write(f"{before}{_OPENING}\n{_tables(declared)}{_CLOSING}{after}")
+    fill(PAGE, "pipeline table", _tables(declared))

@@ -1,10 +1,9 @@
 from pathlib import Path
 
 from hanner.corpus.read import read_corpus, read_texts
-from hanner.settings import is_distilled
 from hanner.writing import replacing, text_file
 from pipeline import params, paths
-from pipeline.train import compiled_resources
+from pipeline.train import start_of
 
 
 def leave_unused(output: Path) -> None:
@@ -16,7 +15,7 @@ def leave_unused(output: Path) -> None:
 def teacher() -> None:
     """Train the teacher of a distilled model, on the labelled training text alone."""
     given = params.load()
-    if not is_distilled(given.model):
+    if not given.is_distilled:
         leave_unused(paths.TEACHER)
         return
     if given.unlabelled.file:
@@ -30,7 +29,7 @@ def teacher() -> None:
         read_corpus(paths.split("dev")),
         paths.TEACHER,
         settings=given.teacher_settings(),
-        resources=compiled_resources(),
+        **start_of(given.teacher_model, given),
         seed=given.teacher.seed,
         device=given.device,
         export=False,

@@ -6,12 +6,13 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from hanner.errors import HannerError
-from hanner.evaluation.peers import ours
-from hanner.settings import is_distilled
+from hanner.machine import processor
+from hanner.presets import preset
 from hanner.tagging.tagger import Tagger
 from hanner.writing import replacing, text_file
 from pipeline import params, paths, results
 from pipeline.benchmark import sample_texts
+from pipeline.benchmarks.peers import ours
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -27,7 +28,7 @@ def _plot(table: "pd.DataFrame", dataset: str) -> None:
     axes = figure.subplots()
     for row in table.to_dict("records"):
         place = (row["characters_per_second"], 100 * row["test_f1"])
-        axes.plot(*place, "D" if is_distilled(row["system"]) else "o", color="tab:blue")
+        axes.plot(*place, "D" if preset(row["system"]).teacher else "o", color="tab:blue")
         axes.annotate(row["system"], place, (7, 0), textcoords="offset points", va="center")
     axes.set(xscale="log", xlabel="characters a second, on one core", ylabel="test F1")
     axes.set(title=dataset.capitalize(), xlim=(None, 8 * table["characters_per_second"].max()))
@@ -43,7 +44,7 @@ def tradeoff(
     """Time models on the current test text, and plot that against their F1 in results.csv."""
     import pandas as pd
 
-    from hanner.evaluation.benchmark import one_core, processor, throughputs
+    from pipeline.benchmarks.timing import one_core, throughputs
 
     given = params.load()
     f1 = results.mean_test_f1(given.dataset, given.resources)

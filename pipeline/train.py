@@ -1,24 +1,29 @@
 import os
 import subprocess
 import sys
-from typing import TYPE_CHECKING
+from typing import Any
 
 import typer
 
 from hanner.corpus.read import read_corpus
 from hanner.errors import HannerError
-from hanner.settings import is_distilled
+from hanner.folder.shipped import BACKBONE
+from hanner.presets import preset
 from hanner.writing import text_file, write_json
 from pipeline import params, paths
 
-if TYPE_CHECKING:
+
+def start_of(model: str, given: params.Params) -> dict[str, Any]:
+    """What a preset is built on, as arguments of `train`."""
+    from hanner.features.build_lexicon import read_word_list
     from hanner.training.resources import Resources
+    from hanner.training.storage import load_model
 
-
-def compiled_resources() -> "Resources":
-    from hanner.training.resources import Resources
-
-    return Resources.from_folders(lexicon=paths.LEXICON, glyphs=paths.GLYPHS, pinyin=paths.PINYIN)
+    if preset(model).pretrained:
+        words = read_word_list(given.lexicon.words) if given.lexicon.words else {}
+        return {"parent": load_model(BACKBONE), "words": list(words)}
+    folders = {"lexicon": paths.LEXICON, "glyphs": paths.GLYPHS, "pinyin": paths.PINYIN}
+    return {"resources": Resources.from_folders(**folders)}
 
 
 def _under_torchrun(given: params.Distributed) -> None:
@@ -46,13 +51,13 @@ def train() -> None:
     from hanner.training.loop import best_epoch
     from hanner.training.model_labelled import ModelLabelled
 
-    taught = ModelLabelled.load(paths.MODEL_LABELLED) if is_distilled(given.model) else None
+    taught = ModelLabelled.load(paths.MODEL_LABELLED) if given.is_distilled else None
     history = training.train(
         read_corpus(paths.split("train")),
         read_corpus(paths.split("dev")),
         paths.TRAINED,
         settings=given.settings(),
-        resources=compiled_resources(),
+        **start_of(given.model, given),
         seed=given.seed,
         device=given.device,
         model_labelled=taught,

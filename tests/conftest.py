@@ -3,6 +3,7 @@ import shutil
 
 import pytest
 import torch
+from filelock import FileLock
 from fontTools import subset
 from hypothesis import settings
 from safetensors.numpy import save_file
@@ -12,10 +13,11 @@ from hanner.features.build_lexicon import build_lexicon
 from hanner.features.glyphs import build_glyphs
 from hanner.features.pinyin import Pinyin
 from hanner.features.variants import build_folding
-from hanner.settings import resolve
+from hanner.presets import resolve
 from hanner.sources.fetch import SOURCES, fetch
 from hanner.training.resources import Resources
 from hanner.training.train import train
+from hanner.writing import replacing
 from tests.support import NAMES, TEXTS, corpus
 
 settings.register_profile("quick", derandomize=True, deadline=None, database=None, max_examples=60)
@@ -38,6 +40,28 @@ _WORDS = [
 ]
 
 
+def pytest_collection_modifyitems(items):
+    """The DVC tests take longest and share a repository, so they start first."""
+    items.sort(key=lambda item: item.path.name != "test_dvc.py")
+
+
+@pytest.fixture(scope="session")
+def once(tmp_path_factory):
+    """Makes a folder once for all the processes of a run."""
+    base = tmp_path_factory.getbasetemp()
+    base = base.parent if "PYTEST_XDIST_WORKER" in os.environ else base
+
+    def once(name, make):
+        with FileLock(base / f"{name}.lock"):
+            if not (base / name).exists():
+                with replacing(base / name) as draft:
+                    draft.mkdir()
+                    make(draft)
+        return base / name
+
+    return once
+
+
 @pytest.fixture(scope="session", autouse=True)
 def isolated(tmp_path_factory):
     os.environ.pop("HANNER_MIRROR", None)
@@ -50,19 +74,25 @@ def isolated(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def small_font(tmp_path_factory):
+def small_font(once):
     """The Song font cut down to the tests' characters, so that folding its table is quick."""
-    path = tmp_path_factory.mktemp("font") / "song.otf"
+    return once("font", lambda folder: _subset_font(folder / "song.otf")) / "song.otf"
+
+
+def _subset_font(path):
     text = "".join([d.text for d in corpus(300)] + TEXTS + _WORDS) + "国走"
     points = ",".join(f"{ord(char):x}" for char in set(text))
     song = fetch(SOURCES["fonts/NotoSerifSC-Regular.otf"])
     subset.main([str(song), f"--unicodes={points}", f"--output-file={path}", "--layout-features="])
-    return path
 
 
 @pytest.fixture(scope="session")
-def resources(tmp_path_factory, small_font):
-    folder = tmp_path_factory.mktemp("resources")
+def resources(once, small_font):
+    folder = once("resources", lambda folder: _compile(folder, small_font))
+    return Resources.from_folders(lexicon=folder, glyphs=folder, pinyin=folder)
+
+
+def _compile(folder, small_font):
     listed = [*_WORDS, *NAMES["LOC"]]
     lines = [f"{word} {10 * (i + 1)} {'n' if i % 2 else 'ns'}\n" for i, word in enumerate(listed)]
     (folder / "dict.txt").write_text("".join(lines), "utf-8")
@@ -71,15 +101,15 @@ def resources(tmp_path_factory, small_font):
     build_lexicon(folder, folder, word_vectors=folder / "vectors.txt")
     build_glyphs({"song": small_font}, folder)
     save_file(Pinyin.build(build_folding()).arrays, folder / "pinyin.safetensors")
-    return Resources.from_folders(lexicon=folder, glyphs=folder, pinyin=folder)
 
 
 @pytest.fixture(scope="session")
-def model(tmp_path_factory, resources):
-    folder = tmp_path_factory.mktemp("trained") / "model"
-    small = resolve(overrides=SMALL)
-    train(corpus(400), corpus(40, seed=1), folder, settings=small, resources=resources)
-    return folder
+def model(once, resources):
+    options = {"settings": resolve(overrides=SMALL), "resources": resources}
+    return (
+        once("trained", lambda to: train(corpus(400), corpus(40, 1), to / "model", **options))
+        / "model"
+    )
 
 
 @pytest.fixture(scope="session")

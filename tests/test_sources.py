@@ -1,17 +1,38 @@
 import hashlib
 import io
+import os
+import sys
 import tarfile
 import threading
 from functools import partial
 from http.server import HTTPServer, SimpleHTTPRequestHandler
+from pathlib import Path
 
 import pytest
 
 from hanner.errors import HannerError
 from hanner.sources.fetch import Source, fetch
+from tests.support import run
 
 CONTENT = "语料".encode()
 SHA256 = hashlib.sha256(CONTENT).hexdigest()
+REVISION = "a" * 40
+
+
+class Handler(SimpleHTTPRequestHandler):
+    def do_GET(self):
+        """While the folder has a file `fault-N`, use one up and answer with that status."""
+        if not (fault := min(Path(self.directory).glob("fault-*"), default=None)):
+            return super().do_GET()
+        fault.unlink()
+        self.send_response(int(fault.name[6:]))
+        self.send_header("Content-Length", "99")  # and no body, as when a connection breaks
+        return self.end_headers()
+
+    def end_headers(self):
+        self.send_header("X-Repo-Commit", REVISION)
+        self.send_header("ETag", SHA256)
+        super().end_headers()
 
 
 @pytest.fixture
@@ -20,7 +41,8 @@ def site(tmp_path, monkeypatch):
     monkeypatch.setenv("HANNER_CACHE", str(tmp_path / "cache"))
     monkeypatch.setenv("no_proxy", "127.0.0.1")
     (folder := tmp_path / "site").mkdir()
-    server = HTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=folder))
+    monkeypatch.setattr("hanner.sources.fetch._PAUSES", (0, 0))
+    server = HTTPServer(("127.0.0.1", 0), partial(Handler, directory=folder))
     threading.Thread(target=server.serve_forever, args=[0.01]).start()
 
     def source(path, **fields):
@@ -71,3 +93,25 @@ def test_the_mirror_comes_first_and_is_checked(site, tmp_path, monkeypatch):
     copy.write_bytes(b"other")
     with pytest.raises(HannerError, match="is not the pinned"):
         fetch(source("absent"))
+
+
+def test_a_download_is_tried_again_but_not_for_ever(site):
+    folder, source = site
+    (folder / "file").write_bytes(CONTENT)
+    for status in (200, 429, 500, 502, 503):
+        (folder / f"fault-{status}").touch()
+    with pytest.raises(HannerError, match="500 Server Error"):
+        fetch(source("file"))
+    assert fetch(source("file")).read_bytes() == CONTENT
+
+
+def test_a_file_of_the_hub_comes_from_its_endpoint_and_then_its_cache(site, tmp_path):
+    folder, source = site
+    (file := folder / f"a/b/resolve/{REVISION}/file").parent.mkdir(parents=True)
+    file.write_bytes(CONTENT)
+    pinned = Source(name="toy", sha256=SHA256, repository="a/b", revision=REVISION, member="file")
+    script = f"from hanner.sources.fetch import *; print(fetch({pinned!r}))"
+    hub = {"HF_ENDPOINT": source("").url[:-1], "HF_HUB_CACHE": str(tmp_path / "hub")}
+    for offline in "01":
+        done = run(sys.executable, "-c", script, env=os.environ | hub | {"HF_HUB_OFFLINE": offline})
+        assert done.stdout.strip() == str(tmp_path / f"hub/models--a--b/snapshots/{REVISION}/file")

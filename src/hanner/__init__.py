@@ -1,9 +1,11 @@
 """Chinese named-entity recognition."""
 
 import os
+from collections.abc import Iterable
 
 from hanner.corpus.document import Entity
 from hanner.errors import HannerError
+from hanner.folder.shipped import GENERAL
 from hanner.tagging.dictionary import Dictionary, DictionaryLike
 from hanner.tagging.tagger import Tagger
 
@@ -11,11 +13,20 @@ __all__ = ["Dictionary", "Entity", "HannerError", "Tagger", "load"]
 
 
 def load(
-    model: str | os.PathLike[str],
+    model: str | os.PathLike[str] = GENERAL,
     *,
     dictionary: DictionaryLike | None = None,
     min_score: float = 0.0,
     threads: int = 1,
+    labels: Iterable[str] | None = None,
+    join_lines: bool = False,
 ) -> Tagger:
-    """Open a model folder for tagging. `Tagger` describes the options."""
-    return Tagger(model, dictionary=dictionary, min_score=min_score, threads=threads)
+    """Open a model folder, or the ready model, for tagging. `Tagger` describes the options."""
+    return Tagger(
+        model,
+        dictionary=dictionary,
+        min_score=min_score,
+        threads=threads,
+        labels=labels,
+        join_lines=join_lines,
+    )

@@ -12,8 +12,8 @@ from torch import nn
 
 from hanner.features.characters import BOUNDARY, code_points
 from hanner.features.lexicon import SETS, set_of
+from hanner.model.backbone import Backbone
 from hanner.model.inputs import to_batch
-from hanner.model.network import Network
 from hanner.sources.fetch import SOURCES, fetch
 from hanner.training.resources import Resources
 from hanner.writing import replacing
@@ -53,28 +53,28 @@ def knowledge(resources: Resources, text: str) -> list[Knowledge]:
     return rows
 
 
-def _heat_map(network: Network, name: str, weights: np.ndarray) -> HeatMap:
+def _heat_map(backbone: Backbone, name: str, weights: np.ndarray) -> HeatMap:
     weights = weights.mean(axis=0)  # over heads
-    if network.fusion and name.startswith("fusion."):
+    if backbone.fusion and name.startswith("fusion."):
         stream = name.split(".")[2]
-        partner = network.fusion.partners[stream]
+        partner = backbone.fusion.partners[stream]
         return HeatMap(f"{_STREAMS[partner]} queries, {_STREAMS[stream]} keys", weights)
-    if name == "layers.0.softmax" and network.settings.local == "attention":
+    if name == "layers.0.softmax" and backbone.settings.local == "attention":
         return HeatMap("local attention", weights, is_window=True)
     is_encoder = ".attention." in name
     return HeatMap("encoder attention" if is_encoder else "global attention", weights)
 
 
-def heat_maps(network: Network, resources: Resources, text: str) -> list[HeatMap]:
-    names = {module: n for n, module in network.named_modules() if isinstance(module, nn.Softmax)}
+def heat_maps(backbone: Backbone, resources: Resources, text: str) -> list[HeatMap]:
+    names = {module: n for n, module in backbone.named_modules() if isinstance(module, nn.Softmax)}
     maps = []
 
     def record(module: nn.Softmax, _: object, weights: torch.Tensor) -> None:
-        maps.append(_heat_map(network, names[module], weights.numpy()))
+        maps.append(_heat_map(backbone, names[module], weights.numpy()))
 
     hooks = [module.register_forward_hook(record) for module in names]
     with torch.no_grad():
-        network(to_batch(resources.featuriser(network.settings)([text]), torch.device("cpu")))
+        backbone(to_batch(resources.featuriser(backbone.settings)([text]), torch.device("cpu")))
     for hook in hooks:
         hook.remove()
     return maps

@@ -1,43 +1,5 @@
-# A run's settings are `defaults`, then `datasets`, then the preset, then the preset's `datasets`,
-# then the user's overrides. docs/parameters.md explains each one.
-defaults:
-  embeddings: CLGP
-  width: 64
-  pooling: mean
-  learned_words: true
-  glyph_channels: 16
-  segmentation: false
-  fusion: CG+LP
-  heads: 1
-  scaled_attention: true
-  residual: true
-  keep_word_sets: true
-  fused_width: 80
-  bert: ""
-  bert_frozen: false
-  bert_frozen_layers: 0
-  local: none
-  window: 5
-  encoder: lstm
-  hidden: 96
-  layers: 1
-  global_attention: 0
-  dropout: 0.3
-  vector_dropout: 0.4
-  character_dropout: 0.0
-  word_dropout: 0.0
-  optimiser: adamw
-  lr: 0.002
-  bert_lr: 0.00003
-  weight_decay: 0.01
-  warmup: 0.05
-  clip: 5.0
-  averaging: 0.99
-  epochs: 10
-  batch_characters: 560
-  min_batches: 32
-  precision: auto
-
+# A run's settings are the defaults in settings.py, then `datasets`, then the preset's `settings`,
+# then the preset's `datasets`, then the user's overrides.
 datasets:
   pku98: {epochs: 3, batch_characters: 1500, lr: 0.004, dropout: 0.2, vector_dropout: 0.2}
   msra: {epochs: 5, batch_characters: 1500, lr: 0.004, dropout: 0.2, vector_dropout: 0.2}
@@ -52,84 +14,131 @@ unlabelled:
   weibo: {corpora: [weibo-text], copies: 1}
 
 models:
+  pretrained:
+    about: The [shipped backbone](pretraining.md), fine-tuned with a new head
+    pretrained: true
+    settings: &pretrained
+      embeddings: CL
+      width: 96
+      ready_rows: true
+      fusion: concat
+      fused_width: 128
+      hidden: 128
+      dropout: 0.2
+      lr: 0.002
+      head_lr_factor: 5
+      epochs: 8
+    datasets:
+      pku98: {epochs: 2, lr: 0.002}
+      msra: {epochs: 3, lr: 0.002}
+      cluener: {epochs: 4}
+
+  pretrained-distilled:
+    about: The same, [taught](distillation.md) by another model
+    pretrained: true
+    teacher: frozen-bert
+    settings:
+      <<: *pretrained
+      epochs: 4
+      batch_characters: 1500
+
+  frozen-bert:
+    about: The shipped backbone with the states of a frozen int8 BERT beside its lexicon features
+    pretrained: true
+    settings:
+      <<: *pretrained
+      bert: google-bert/bert-base-chinese
+      bert_states: 8
+      dropout: 0.3
+
   clgp:
+    about: CLGP, sized for speed on a CPU
     datasets:
       resume: {character_dropout: 0.05, word_dropout: 0.1}
 
   clgp-distilled:
-    epochs: 6
-    batch_characters: 1500
-    lr: 0.004
-    dropout: 0.2
-    vector_dropout: 0.2
+    about: The network of `clgp`, [taught](distillation.md) by another model
+    teacher: clgp-bert
+    settings: {epochs: 6, batch_characters: 1500, lr: 0.004, dropout: 0.2, vector_dropout: 0.2}
     datasets:
       resume: {epochs: 14, character_dropout: 0.05, word_dropout: 0.1}
 
   clgp-paper:
-    width: 48  # SoftLexicon's 50, less what eight heads cannot divide
-    pooling: sum
-    glyph_channels: 1024
-    heads: 8
-    scaled_attention: false
-    fused_width: 192
-    hidden: 300
-    dropout: 0.5
-    vector_dropout: 0.0
-    lr: 0.0015
-    batch_characters: 1024
+    about: >-
+      CLGP as printed: Eq. 6 pooling and the 1,024-channel glyph CNN, with SoftLexicon's sizes and
+      rates and MECT's attention
+    settings:
+      width: 48  # SoftLexicon's 50, less what eight heads cannot divide
+      pooling: sum
+      glyph_channels: 1024
+      heads: 8
+      scaled_attention: false
+      fused_width: 192
+      hidden: 300
+      dropout: 0.5
+      vector_dropout: 0.0
+      lr: 0.0015
+      batch_characters: 1024
     datasets:
       resume: {hidden: 200}
       weibo: {hidden: 200, lr: 0.005}
 
   softlexicon:
-    embeddings: CL
-    width: 50
-    pooling: frequency
-    fusion: concat
-    fused_width: 0
-    hidden: 300
-    dropout: 0.5
+    about: Characters and frequency-weighted word sets
+    settings:
+      embeddings: CL
+      width: 50
+      pooling: frequency
+      fusion: concat
+      fused_width: 0
+      hidden: 300
+      dropout: 0.5
     datasets:
       resume: {hidden: 200}
       weibo: {hidden: 200}
 
-  bigru-crf: &bigru
-    embeddings: C
-    width: 300
-    segmentation: true
-    fusion: concat
-    fused_width: 0
-    encoder: gru
-    hidden: 150
-    epochs: 8
-    batch_characters: 1024
-    datasets:
+  bigru-crf:
+    about: CAN-NER's plain baseline
+    settings: &bigru
+      embeddings: C
+      width: 300
+      segmentation: true
+      fusion: concat
+      fused_width: 0
+      encoder: gru
+      hidden: 150
+      epochs: 8
+      batch_characters: 1024
+    datasets: &bigru-datasets
       weibo: {epochs: 16}
       msra: {epochs: 3, lr: 0.001}
 
   cnn-bigru-crf:
-    <<: *bigru
-    local: cnn
+    about: Its baseline with a convolution
+    settings: {<<: *bigru, local: cnn}
+    datasets: *bigru-datasets
 
   can:
-    <<: *bigru
-    local: attention
-    global_attention: 300
+    about: >-
+      CAN-NER: segmentation, convolutional attention, BiGRU and global attention, with no lexicon
+    settings: {<<: *bigru, local: attention, global_attention: 300}
+    datasets: *bigru-datasets
 
-  clgp-bert: &with-bert
-    bert: google-bert/bert-base-chinese
-    warmup: 0.1
-    averaging: 0.0
-    epochs: 5
-    batch_characters: 512
-    datasets:
+  clgp-bert:
+    about: CLGP with a fine-tuned BERT's output joined to the fused vector
+    settings: &with-bert
+      bert: google-bert/bert-base-chinese
+      warmup: 0.1
+      averaging: 0.0
+      epochs: 5
+      batch_characters: 512
+    datasets: &bert-datasets
       resume: {epochs: 3, bert_frozen_layers: 3, bert_lr: 0.00005}
       weibo: {bert_frozen_layers: 3, bert_lr: 0.00005}
       pku98: {epochs: 2}
       msra: {epochs: 3}
 
   bert:
-    <<: *with-bert
-    embeddings: ""
-    encoder: none
-    dropout: 0.1
+    about: A fine-tuned BERT and a CRF
+    settings: {<<: *with-bert, embeddings: "", encoder: none, dropout: 0.1}
+    datasets: *bert-datasets

@@ -32,7 +32,7 @@ def replacing(target: Path) -> Iterator[Path]:
 
 @contextmanager
 def text_file(target: Path) -> Iterator[TextIO]:
-    if target.is_dir():
+    if target.resolve().is_dir():
         raise HannerError(f"{target} is a folder; name a file to write")
     if target.exists() and not target.is_file():  # a device or a pipe must not be replaced
         with _open(target) as stream:

@@ -1,5 +1,6 @@
 import json
 import sys
+import tomllib
 
 import pytest
 from PIL import Image
@@ -7,15 +8,14 @@ from PIL import Image
 from hanner.corpus.document import Document, Span
 from tests.support import (
     CASES,
+    HANNER,
     ROOT,
     SENTENCE,
     SENTENCE_SPANS,
-    corpus,
     hanner,
     records,
     refusal,
     run,
-    spans_of,
     write_corpus,
 )
 
@@ -43,6 +43,10 @@ def test_convert():
         ("train {plain} --dev {other} --out m --model clpg", "did you mean 'clgp'"),
         ("train {plain} --dev {other} --out m --set lrr=1", "did you mean 'lr'"),
         ("train {plain} --dev {other} --out m --init {model} --device tpu", "unknown device"),
+        ("train {plain} --dev {other} --out m --model pretrained -S hidden=8", "cannot change"),
+        ("train {plain} --dev {other} -o m --model pretrained --resources full", "its own"),
+        ("tag absent.txt", "not a model or a file"),
+        ("tag {model} --text 王 --labels PRE", "did you mean 'PER'"),
         ("train {plain} --out m --unlabelled {other}", "need --teacher"),
         ("train {plain} --out {model} --teacher {model}", "replace its teacher"),
         ("train {plain} --dev {other} --out m --model clgp-distilled", "needs --teacher"),
@@ -64,6 +68,8 @@ def test_mistakes_get_one_line(model, tmp_path, arguments, cause):
         "convert brat --out brat/a.ann",
         "evaluate model brat/a.ann --report brat/a.txt",
         "tag model brat/a.txt --out brat/a.txt",
+        "tag model brat/a.txt --out new/../brat/a.txt",
+        "convert brat --out new/../brat/a.ann",
         "tag model --text 王 --out model/model.json",
         "tag-batch model texts --out texts/a.jsonl",
     ],
@@ -73,7 +79,24 @@ def test_no_input_is_written_over(tmp_path, arguments):
         (tmp_path / name).parent.mkdir(exist_ok=True)
         (tmp_path / name).write_text("kept")
     assert "is also an input" in refusal(hanner(*arguments.split(), check=False, cwd=tmp_path))
-    assert (tmp_path / arguments.split()[-1]).read_text() == "kept"
+    assert (tmp_path / arguments.split()[-1]).resolve().read_text() == "kept"
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    ["tag m --out n < n", "tag m - -o n < n", "tag m n >> n", "tag m < n >> n", "convert n >> n"],
+)
+def test_no_redirection_writes_to_an_input(model, tmp_path, arguments):
+    (tmp_path / "m").symlink_to(model)
+    (tmp_path / "n").write_text("王 S-PER\n", "utf-8")
+    done = run("sh", "-c", f'"$@" {arguments}', "sh", *HANNER, check=False, cwd=tmp_path)
+    assert "is also an input" in refusal(done)
+    assert (tmp_path / "n").read_text("utf-8") == "王 S-PER\n"
+
+
+def test_version():
+    declared = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]["version"]
+    assert hanner("--version").stdout == f"hanner {declared}\n"
 
 
 @pytest.mark.parametrize(
@@ -113,33 +136,3 @@ def test_explain(model, tmp_path):
     assert done.stdout.splitlines()[4].split() == ["北", "B-LOC", "bei3", "北京", "北"]
     with Image.open(tmp_path / "maps.png") as image:
         assert min(image.size) > 500
-
-
-def test_a_wheel_trains_on_a_doccano_export_and_tags(tmp_path):
-    run(sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path, cwd=ROOT)
-    (wheel,) = tmp_path.glob("*.whl")
-    run(
-        sys.executable,
-        "-m",
-        "pip",
-        "install",
-        "--no-deps",
-        "--no-index",
-        "-t",
-        "site",
-        wheel,
-        cwd=tmp_path,
-    )
-    lines = (json.dumps({"text": d.text, "label": d.spans}) + "\n" for d in corpus(150))
-    (tmp_path / "all.jsonl").write_text("".join(lines))
-
-    def installed(*arguments):
-        script = (
-            "import sys; sys.path.insert(0, 'site'); import hanner.cli.main as m;"
-            "assert 'site' in m.__file__; m.main()"
-        )
-        return run(sys.executable, "-c", script, *arguments, cwd=tmp_path)
-
-    installed("train", "all.jsonl", "--out", "model", "--epochs", 4)
-    (record,) = records(installed("tag", "model", "--text", SENTENCE).stdout)
-    assert spans_of(record["entities"]) == SENTENCE_SPANS

@@ -1,12 +1,16 @@
+import os
+from pathlib import Path
+
 import numpy as np
 import pytest
 
 import hanner
 from hanner.corpus.document import Document, Span
+from hanner.distillation import lesson as lessons
 from hanner.distillation.teacher import label
 from hanner.errors import HannerError
 from hanner.evaluation.scores import predict, score
-from hanner.settings import resolve
+from hanner.presets import resolve
 from hanner.training.examples import Examples
 from hanner.training.model_labelled import ModelLabelled
 from hanner.training.train import train
@@ -59,7 +63,7 @@ def test_targets_follow_the_students_order_of_labels(labelled):
 
 def test_an_epoch_has_every_sentence_and_no_mixed_batch(labelled, resources):
     settings = resolve()
-    examples = Examples(FEW, labelled.labels, resources.featuriser(settings), labelled)
+    examples = Examples(FEW, labelled.labels, resources.featuriser(settings.network), labelled)
     plan = examples.plan(settings, (1, 0))
     assert list(np.bincount(np.concatenate(plan))) == [1] * (2 + len(labelled.documents))
     assert all(max(batch) < 2 or min(batch) >= 2 for batch in plan)
@@ -88,3 +92,21 @@ def test_the_command(model, tmp_path, more, left_out):
     done = support.hanner(*given, "--init", model, "--teacher", model, cwd=tmp_path)
     assert left_out in done.stderr
     assert spans_of(hanner.load(tmp_path / "student").tag(SENTENCE)) == SENTENCE_SPANS
+
+
+def test_a_new_teacher_and_its_labels_outlive_a_stopped_student(tiny_bert, monkeypatch):
+    small = {"bert": tiny_bert, "bert_states": 1, "epochs": 2}
+    monkeypatch.setattr(lessons, "resolve", lambda name: resolve(name, overrides=small))
+    given = {"gold": corpus(40), "dev": FEW, "labels": ["PER"], "exclude": [], "copies": 0}
+
+    def lesson():
+        return lessons.lesson(Path("bert"), MANY, **given, seed=1, device="cpu")
+
+    with pytest.raises(KeyboardInterrupt), lesson() as first:
+        raise KeyboardInterrupt
+    assert any(document.spans for document in first.documents)
+    monkeypatch.setattr(lessons, "train", None)
+    monkeypatch.setattr("hanner.distillation.teacher.model_labelled", None)
+    with lesson() as second:
+        assert second.digest() == first.digest()
+    assert not list(Path(os.environ["HANNER_CACHE"], "lessons").iterdir())

@@ -1,9 +1,9 @@
 import pytest
 
 from hanner.corpus.document import Document, Span
-from hanner.evaluation.benchmark import LENGTHS, measure
 from hanner.evaluation.mistakes import confusions, mistakes
 from hanner.evaluation.scores import named_and_nominal, score, unseen_recall
+from pipeline.benchmarks.timing import LENGTHS, measure
 
 TEXT = "甲乙丙丁戊己庚辛壬癸"
 A, B = "a-b.NAM", "c.NOM"

@@ -7,11 +7,11 @@ from fontTools.ttLib import TTFont
 from pypinyin import Style, lazy_pinyin
 from pypinyin.constants import PHRASES_DICT
 
-from hanner.features.characters import CODE_POINTS
+from hanner.features.characters import CODE_POINTS, RARE_HAN, Characters, code_points
 from hanner.features.glyphs import Font, build_glyphs, load_glyphs
 from hanner.features.segmentation import segment
 from hanner.features.variants import build_folding
-from hanner.settings import resolve
+from hanner.presets import resolve
 from tests.support import TEXTS
 
 
@@ -36,7 +36,7 @@ def test_folding_twice_changes_nothing():
 
 
 def readings(resources, text):
-    return resources.pinyin.spell(resources.featuriser(resolve())([text])["readings"][0])
+    return resources.pinyin.spell(resources.featuriser(resolve().network)([text])["readings"][0])
 
 
 def test_pinyin_depends_on_context_in_either_script(resources):
@@ -44,9 +44,21 @@ def test_pinyin_depends_on_context_in_either_script(resources):
     assert readings(resources, "銀行") == ["yin2", "hang2"]
 
 
-def test_one_reading_a_character(resources):
-    for text in filter(None, TEXTS):
-        assert len(readings(resources, text)) == len(text)
+def test_readings_stay_on_their_characters_after_any_text(resources):
+    for text in TEXTS:
+        assert readings(resources, f"{text} 银行😀ﬁ走")[len(text) :] == [
+            "",
+            "yin2",
+            "hang2",
+            "",
+            "",
+            "zou3",
+        ]
+
+
+def test_han_outside_the_set_shares_a_row_of_its_own():
+    characters = Characters(build_folding(), np.array([ord("王"), RARE_HAN]))
+    assert characters.ids(code_points("王龘𠮷😀a")).tolist() == [1, 2, 2, 0, 0]
 
 
 def test_pinyin_agrees_with_pypinyin(resources):

@@ -10,7 +10,9 @@ import torch
 from torch.testing import assert_close
 
 from hanner.model.crf import CRF
-from hanner.tagging.decoding import Decoder, tag_ids
+from hanner.scheme import tag_ids
+from hanner.tagging.decoding import Decoder
+from hanner.training.targets import UNKNOWN, gold_loss, partial_loss, soft_loss
 
 LETTERS = "OBIESbies"
 ENTITY = re.compile("BI*E|S|bi*e|s")
@@ -56,7 +58,7 @@ def test_against_enumeration(seed):
         assert list(scores) == pytest.approx([marginals[span] for span in spans(best)], abs=1e-4)
         tags[row, :length] = torch.from_numpy(tag_ids(length, spans(best)))
         likelihood += np.log(paths[best])
-    loss = crf.loss(emissions, tags, torch.from_numpy(lengths))
+    loss = gold_loss(crf, emissions, tags, torch.from_numpy(lengths))
     assert loss.item() == pytest.approx(-likelihood, abs=1e-3)
 
 
@@ -66,7 +68,7 @@ def test_against_pytorch_crf_on_long_sentences(scale):
     emissions = (torch.randn(3, 200, 33) * scale).requires_grad_()
     mask = torch.arange(200) < lengths[:, None]
     tags = torch.from_numpy(np.stack([tag_ids(200, [(0, 1, 3), (5, 9, 7)])] * 3)) * mask
-    ours, theirs = crf.loss(emissions, tags, lengths), -crf(emissions, tags, mask, "sum")
+    ours, theirs = gold_loss(crf, emissions, tags, lengths), -crf(emissions, tags, mask, "sum")
     assert_close(ours, theirs, rtol=1e-5, atol=1e-2)
     inputs = [emissions, *crf.parameters()]
     assert_close(
@@ -103,7 +105,16 @@ def test_the_soft_loss_is_the_cross_entropy_over_all_paths(seed):
         given = path_probabilities(student, ours[row, :length].numpy())
         entropy -= sum(wanted[path] * np.log(given[path]) for path in wanted)
     targets = CRF.from_arrays(**teacher.to_arrays()).expectations(theirs, lengths)
-    assert student.soft_loss(ours, *targets, lengths).item() == pytest.approx(entropy, abs=1e-3)
+    assert soft_loss(student, ours, *targets, lengths).item() == pytest.approx(entropy, abs=1e-3)
 
-    teacher.soft_loss(theirs.requires_grad_(), *targets, lengths).backward()
+    soft_loss(teacher, theirs.requires_grad_(), *targets, lengths).backward()
     assert max(value.grad.abs().max() for value in (theirs, *teacher.parameters())) < 1e-5
+
+
+def test_the_partial_loss_sums_the_paths_that_agree():
+    torch.manual_seed(0)
+    crf, emissions, lengths = CRF(1), torch.randn(1, 4, 5), torch.tensor([4])
+    paths = torch.tensor([(a, 1, 3, b) for a in range(5) for b in range(5)])
+    each = torch.stack([gold_loss(crf, emissions, path[None], lengths) for path in paths])
+    known = torch.tensor([[UNKNOWN, 1, 3, UNKNOWN]])
+    assert_close(partial_loss(crf, emissions, known, lengths), -(-each).logsumexp(0))

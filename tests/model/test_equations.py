@@ -15,7 +15,8 @@ from hanner.model.encoders import Recurrent
 from hanner.model.fusion import CrossAttention, Fusion, partners
 from hanner.model.inputs import to_batch
 from hanner.model.tables import GlyphTable, PinyinTable
-from hanner.settings import resolve
+from hanner.presets import resolve
+from hanner.training.muon import orthogonalised
 
 LENGTH = 4
 MASK = torch.tensor([[True] * LENGTH + [False] * 2])
@@ -62,9 +63,9 @@ def test_who_queries_whom(fusion, streams, queries):
 
 @pytest.mark.parametrize("keep", [False, True])
 def test_fusion_joins_the_four_results(keep):
-    settings = resolve(overrides={"width": 8, "keep_word_sets": keep})
+    settings = resolve(overrides={"width": 8, "keep_word_sets": keep}).network
     widths = {"C": 8, "L": 32, "G": 8, "P": 8}
-    layer = Fusion(settings, widths).eval()
+    layer = Fusion(settings, widths, 0.3).eval()
     streams = {name: torch.randn(1, 6, width) for name, width in widths.items()}
     inputs = streams | {"L": layer.narrow(streams["L"])}
     parts = [layer.attention[x](inputs[x], inputs[y], MASK) for x, y in ("CG", "LP", "GC", "PL")]
@@ -75,15 +76,17 @@ def test_fusion_joins_the_four_results(keep):
 @pytest.mark.parametrize("pooling", ["sum", "frequency"])
 def test_lexicon_pooling(resources, pooling):
     settings = resolve(overrides={"pooling": pooling, "fusion": "concat", "width": 8})
-    layer = LexiconEmbedder(settings, resources.tables, np.arange(3)).eval()
-    featurise = resources.featuriser(settings)
+    layer = LexiconEmbedder(
+        settings.network, settings.training, resources.tables, np.arange(3)
+    ).eval()
+    featurise = resources.featuriser(settings.network)
     characters = torch.randn(1, 7, 8)
     result = layer(to_batch(featurise(["南京市长江大桥"]), torch.device("cpu")), characters)[0, 3]
 
     def word(text):
         inputs = featurise([text])
         index = inputs["words"][inputs["slots"] == 0][-1]
-        return layer.word_vectors(torch.tensor([index]))[0], float(
+        return layer.word_vectors({"words": torch.tensor([index])})[0], float(
             resources.lexicon.frequencies[index]
         )
 
@@ -154,3 +157,11 @@ def test_dropout_keeps_the_mean():
     assert float((dropped == 0).float().mean()) == pytest.approx(0.25, abs=0.01)
     assert float(dropped.mean()) == pytest.approx(1, abs=0.01)
     assert Dropout(0.25).eval()(torch.ones(50)).all()
+
+
+def test_muon_keeps_a_matrixs_directions_and_evens_their_sizes():
+    matrix = torch.randn(30, 8) * torch.logspace(-1, 0, 8)
+    left, _, right = torch.linalg.svd(matrix, full_matrices=False)
+    inner = left.T @ orthogonalised(matrix) @ right.T
+    assert_close(inner, inner.diag().diag(), atol=1e-3, rtol=0)
+    assert 0.6 < inner.diag().min() <= inner.diag().max() < 1.3

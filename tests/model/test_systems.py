@@ -6,20 +6,29 @@ import torch
 import yaml
 
 import hanner
+from hanner.corpus.document import Document, Span
+from hanner.errors import HannerError
+from hanner.features.states import FrozenBert
+from hanner.features.variants import build_folding
+from hanner.folder.shipped import BACKBONE
 from hanner.inspection import heat_maps, knowledge
+from hanner.model.bert import quantise
 from hanner.model.inputs import to_batch, with_distinct
-from hanner.settings import Settings, presets, resolve
+from hanner.presets import preset, presets, resolve
+from hanner.settings import NAMES
 from hanner.tagging.engine import Engine
-from hanner.training.storage import load_network
+from hanner.training.storage import load_model
 from hanner.training.train import train
+from pipeline import reference
 from tests.conftest import SMALL
-from tests.support import ROOT, corpus
+from tests.support import ROOT, corpus, spans_of
 
 _GRID = yaml.safe_load((ROOT / "grid.yaml").read_bytes())
 ABLATIONS = {o for block in _GRID["runs"] for o in block.get("overrides", []) if "train." in o}
 SYSTEMS = [
     *((name, "") for name in presets()["models"]),
     *(("clgp", overrides.replace("train.", "")) for overrides in sorted(ABLATIONS)),
+    ("clgp", "encoder=dilated layers=4 local=residual optimiser=muon"),
     ("can", "optimiser=adadelta"),
     ("clgp-bert", "bert_frozen=true"),
     ("bert", "bert_frozen_layers=1"),
@@ -29,22 +38,28 @@ TEXTS = ["京", "王芳在中国银行工作，😀他说很好。" * 3, "abc", 
 
 
 def trained(folder, resources, name, overrides, bert=None):
-    given = SMALL | {"epochs": 1, "min_batches": 2} | dict(o.split("=") for o in overrides.split())
+    given = {"epochs": 1, "min_batches": 2} | dict(o.split("=") for o in overrides.split())
+    if preset(name).pretrained:
+        given |= {"bert_states": 2} if "bert" in name else {}
+        start = {"parent": load_model(BACKBONE), "words": None}
+    else:
+        given, start = SMALL | given, {"resources": resources}
     settings = resolve(name, overrides=given | ({"bert": bert} if "bert" in name else {}))
-    train(corpus(20), corpus(5, seed=1), folder, settings=settings, resources=resources)
-    return load_network(folder)[0]
+    train(corpus(20), corpus(5, seed=1), folder, settings=settings, **start)
+    return load_model(folder)
 
 
 @pytest.mark.parametrize(("name", "overrides"), SYSTEMS)
 def test_system(name, overrides, resources, tiny_bert, tmp_path):
-    network = trained(tmp_path, resources, name, overrides, tiny_bert)
+    model = trained(tmp_path, resources, name, overrides, tiny_bert)
+    network = model.network
     engine = Engine.open(tmp_path)
 
     def eager(inputs):
         with torch.no_grad():
             return network(to_batch(inputs, torch.device("cpu"))).numpy()
 
-    inputs = resources.featuriser(network.settings)(TEXTS)
+    inputs = model.featuriser()(TEXTS)
     together, exported = eager(with_distinct(inputs)), engine.emissions(engine.featuriser(TEXTS))
     for row, text in enumerate(TEXTS):
         alone = engine.featuriser([text])
@@ -56,16 +71,39 @@ def test_system(name, overrides, resources, tiny_bert, tmp_path):
         )
 
 
-def test_bert_has_no_length_limit_and_stays_frozen_when_told(resources, tiny_bert, tmp_path):
+def test_bert_stays_frozen_when_told(resources, tiny_bert, tmp_path):
     import transformers
 
     original = transformers.AutoModel.from_pretrained(tiny_bert).encoder.layer
-    tuned = trained(tmp_path, resources, "bert", "bert_frozen_layers=1", tiny_bert).bert.encoder
+    tuned = trained(
+        tmp_path, resources, "bert", "bert_frozen_layers=1", tiny_bert
+    ).backbone.bert.encoder
     layers = zip(original, tuned.encoder.layer, strict=True)
     same = [torch.equal(a.output.dense.weight, b.output.dense.weight) for a, b in layers]
     assert same == [True, False]
-    entities = hanner.load(tmp_path, dictionary={"沪": "LOC"}).tag("在" * 1500 + "沪")
-    assert entities[-1].span == (1500, 1501, "LOC")
+
+
+def test_bert_finds_an_entity_far_past_its_512_positions(resources, tiny_bert, tmp_path):
+    examples = [Document("在" * n + "海", (Span(n, n + 1, "LOC"),)) for n in range(3, 200, 9)]
+    settings = resolve("bert", overrides={"bert": tiny_bert, "lr": 0.05, "bert_lr": 0.01})
+    train(examples, examples, tmp_path, settings=settings, resources=resources)
+    assert spans_of(hanner.load(tmp_path).tag("在" * 1500 + "海")) == [Span(1500, 1501, "LOC")]
+
+
+def test_frozen_states_are_berts_own_and_words_do_not_see_each_other(tiny_bert, tmp_path):
+    import transformers
+
+    quantise(tiny_bert, 1, tmp_path / "graph")
+    frozen, text = FrozenBert(tmp_path / "graph", build_folding()), "王芳在北京"
+    inputs = transformers.AutoTokenizer.from_pretrained(tiny_bert)(text, return_tensors="pt")
+    theirs = transformers.AutoModel.from_pretrained(tiny_bert)(**inputs, output_hidden_states=True)
+    np.testing.assert_allclose(
+        frozen.of(text), theirs.hidden_states[1][0, 1:-1].detach(), atol=2e-3
+    )
+    among_others = frozen.word_vectors(["王芳", "北京", "上海"])[1]
+    np.testing.assert_allclose(among_others, frozen.word_vectors(["北京"])[0], atol=5e-4)
+    with pytest.raises(HannerError, match="has 2 layers"):
+        quantise(tiny_bert, 3, tmp_path / "graph")
 
 
 @pytest.mark.parametrize(
@@ -76,7 +114,7 @@ def test_bert_has_no_length_limit_and_stays_frozen_when_told(resources, tiny_ber
     ],
 )
 def test_heat_maps(name, titles, resources, tmp_path):
-    maps = heat_maps(trained(tmp_path, resources, name, ""), resources, "王芳在北京工作")
+    maps = heat_maps(trained(tmp_path, resources, name, "").backbone, resources, "王芳在北京工作")
     assert [heat_map.title for heat_map in maps[:2]] == titles
     for heat_map in maps:
         assert heat_map.weights.shape == (7, 5 if heat_map.is_window else 7)
@@ -89,8 +127,10 @@ def test_knowledge(resources):
     assert (row.character, row.reading) == ("長", "zhang3")
 
 
-def test_every_setting_is_a_parameter_and_documented():
-    manual = (ROOT / "docs/parameters.md").read_text("utf-8")
-    parameters = yaml.safe_load((ROOT / "params.yaml").read_bytes())["train"]
-    assert list(parameters) == list(Settings.model_fields)
-    assert [name for name in parameters if f"`{name}`" not in manual] == []
+def test_every_setting_is_a_parameter_and_documented(tmp_path, monkeypatch):
+    assert list(yaml.safe_load((ROOT / "params.yaml").read_bytes())["train"]) == NAMES
+    manual = (ROOT / reference.PAGE).read_bytes()
+    monkeypatch.setattr(reference, "PAGE", tmp_path / "page")
+    reference.PAGE.write_bytes(manual)
+    reference.reference()
+    assert reference.PAGE.read_bytes() == manual

@@ -12,6 +12,7 @@ import pytest
 import yaml
 
 import hanner
+from hanner.corpus.document import Document, Span
 from hanner.corpus.read import read_corpus
 from tests.conftest import SMALL
 from tests.support import ROOT, SENTENCE, SENTENCE_SPANS, corpus, run, spans_of, write_corpus
@@ -160,6 +161,18 @@ def test_training_in_two_processes(repository):
     repository("dvc exp run evaluate -S distributed.processes=2")
     assert repository.json("metrics/train.json")["hardware"].startswith("2 × ")
     assert repository.json("metrics/eval.json")["test"]["f1"] > 0.9
+
+
+def test_a_private_corpus_stays_out_of_git(repository):
+    (repository.path / "private").mkdir()
+    write_corpus(repository.path / "private/标注 (1).jsonl", [Document("绝密", (Span(0, 2, "X"),))])
+    page = (ROOT / "docs/own-labels.md").read_text("utf-8")
+    chosen = re.search(r'-S "(custom.train=.*?)"', page)[1]
+    command = ["dvc", "exp", "run", "convert", "-n", "private", "-S", chosen]
+    run(*command, cwd=repository.path, env=repository.environment)
+    assert "绝密" in (repository.path / "data/corpus/train.jsonl").read_text("utf-8")
+    assert repository("git for-each-ref refs/exps/*/*/private").stdout
+    assert repository("git log --all --oneline -S绝密").stdout == ""
 
 
 def test_a_slip_gets_one_line(repository):

@@ -54,3 +54,9 @@ def test_earlier_entities(model, overwrite, first):
     doc = nlp.make_doc(SENTENCE)
     doc.ents = [Span(doc, 0, 1, "X")]
     assert entities(nlp(doc)) == [first, ("北京", "LOC")]
+
+
+def test_the_ready_model_is_the_default():
+    nlp = spacy.blank("zh")
+    nlp.add_pipe("hanner", config={"labels": ["LOC", "DATE"]})
+    assert [entity.text for entity in nlp("王芳今天在北京工作").ents] == ["今天", "北京"]

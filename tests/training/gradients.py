@@ -8,18 +8,18 @@ import torch
 
 from hanner.training.devices import joined
 from hanner.training.examples import Examples
-from hanner.training.step import Stepper
-from hanner.training.storage import load_network
+from hanner.training.objective import share, stepper_for
+from hanner.training.storage import load_model
 from tests.support import corpus
 
 
 def gradients(model, worker, sentences):
-    network, resources = load_network(model)  # in evaluation mode, so that nothing is dropped
-    examples = Examples(corpus(20, seed=5), network.labels, resources.featuriser(network.settings))
+    model = load_model(model)  # in evaluation mode, so that nothing is dropped
+    examples = Examples(corpus(20, seed=5), model.labels, model.featuriser())
     examples.tags = [np.zeros_like(tags) for tags in examples.tags]  # wrong, for large gradients
-    network.settings = network.settings.model_copy(update={"clip": 1e9, "precision": "fp32"})
-    stepper = Stepper(network, worker, total_steps=10)
-    stepper.step(stepper.share(examples, np.arange(sentences)))
+    settings = model.settings.changed(clip=1e9, precision="fp32")
+    stepper = stepper_for(model.network, settings, worker, total_steps=10)
+    stepper.step(share(examples, np.arange(sentences), settings.training, worker))
     return [parameter.grad for parameter in stepper.parameters]
 
 

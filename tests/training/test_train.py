@@ -1,4 +1,5 @@
 import os
+from itertools import product
 from pathlib import Path
 
 import pytest
@@ -9,10 +10,10 @@ from hanner.corpus.document import Document, Span
 from hanner.errors import HannerError
 from hanner.evaluation.scores import predict, score
 from hanner.model.inputs import to_batch
-from hanner.settings import resolve
+from hanner.presets import resolve
 from hanner.training import loop
 from hanner.training.devices import Worker
-from hanner.training.storage import load_network
+from hanner.training.storage import eager_engine, load_model
 from hanner.training.train import train
 from tests.conftest import SMALL
 from tests.support import SENTENCE, SENTENCE_SPANS, corpus, spans_of
@@ -31,9 +32,17 @@ def run(tmp_path, resources):
     return run
 
 
-def test_a_model_learns_its_corpus(tagger):
-    unseen = corpus(100, seed=2)
-    assert score(unseen, predict(tagger, unseen))["f1"] > 0.97
+def test_a_model_finds_names_that_it_never_saw(run, tmp_path):
+    def people(surnames, given_names):
+        names = map("".join, product(surnames, given_names))
+        return [Document(f"记者{n}来自北京", (Span(2, 2 + len(n), "PER"),)) for n in names]
+
+    seen = people("王李张林周赵", ["芳", "明", "晓岚", "启明", "伟", "一帆"])
+    unseen = people("刘陈", ["洋", "静", "海盐", "长华"])
+    run("model", documents=seen, dev=seen, overrides={"epochs": 6, "character_dropout": 0.2})
+    model = load_model(tmp_path / "model")
+    tagger = hanner.Tagger(eager_engine(model.network, model.featuriser()))
+    assert score(unseen, predict(tagger, unseen))["f1"] > 0.9
 
 
 def test_the_seed_decides_the_weights(run):
@@ -74,19 +83,19 @@ def test_a_killed_run_resumes_to_the_same_weights(run, monkeypatch, tmp_path, ca
 
 
 def test_continuing_keeps_what_was_learned_and_adds_labels(model, resources, tmp_path):
-    parent, _ = load_network(model)
+    parent = load_model(model)
     meetings = [Document("今天没有会议。", (Span(4, 6, "EVENT"),))] * 30
     documents = meetings + [d for d in corpus(60) if d.spans]
 
     def continued(**changes):
-        settings = parent.settings.model_copy(update=changes)
+        settings = parent.settings.changed(**changes)
         options = {"settings": settings, "resources": resources, "parent": parent}
         train(documents, meetings, tmp_path / "next", **options)
         return tmp_path / "next"
 
-    batch = to_batch(resources.featuriser(parent.settings)([SENTENCE]), torch.device("cpu"))
-    barely_moved, _ = load_network(continued(lr=1e-12, epochs=1))
-    torch.testing.assert_close(barely_moved(batch)[..., :13], parent(batch))
+    batch = to_batch(parent.featuriser()([SENTENCE]), torch.device("cpu"))
+    barely_moved = load_model(continued(lr=1e-12, epochs=1)).network
+    torch.testing.assert_close(barely_moved(batch)[..., :13], parent.network(batch))
     tagger = hanner.load(continued())
     assert tagger.labels == ["LOC", "ORG", "PER", "EVENT"]
     assert spans_of(tagger.tag("今天没有会议。")) == [Span(4, 6, "EVENT")]
@@ -103,6 +112,46 @@ def test_only_a_model_is_replaced(run, tmp_path):
         with pytest.raises(HannerError, match=r"not a model|not part of the model"):
             run(folder)
         assert (tmp_path / folder / "mine.txt").read_text() == "mine"
+
+
+def test_hidden_files_and_those_saved_during_training_are_kept(run, tmp_path, monkeypatch):
+    kept = {".notes": "a", ".git/config": "b", "late.txt": "c", "training/late/r.csv": "d"}
+
+    def save(*names):
+        for name in names:
+            (tmp_path / "model" / name).parent.mkdir(parents=True, exist_ok=True)
+            (tmp_path / "model" / name).write_text(kept[name])
+        return {"f1": 1}
+
+    save(".notes")
+    old = run("model", overrides={"epochs": 1})[1]
+    save(".git/config")
+    monkeypatch.setattr(loop, "score", lambda *_: save("late.txt", "training/late/r.csv"))
+    assert run("model", overrides={"epochs": 1}, seed=2)[1] != old
+    assert {name: (tmp_path / "model" / name).read_text() for name in kept} == kept
+    assert [path.name for path in tmp_path.iterdir()] == ["model"]
+
+
+def test_a_file_saved_under_one_of_the_models_names_is_set_aside(run, tmp_path, monkeypatch):
+    (tmp_path / "model").mkdir()
+    mine = tmp_path / "model/model.json"
+    monkeypatch.setattr(loop, "score", lambda *_: {"f1": mine.write_text("mine")})
+    run("model", overrides={"epochs": 1})
+    assert load_model(tmp_path / "model").labels == ["LOC", "ORG", "PER"]
+    assert [path.read_text() for path in tmp_path.glob("model.old-*/*")] == ["mine"]
+
+
+def test_a_checkpoint_resumes_under_another_precision(run, monkeypatch):
+    scores = [0.2, 0.1]
+    monkeypatch.setattr(loop, "score", lambda *_: {"f1": scores.pop()})
+    with pytest.raises(IndexError):
+        run("model", overrides={"precision": "bf16"})
+    scores.append(0.3)
+    # As on a GPU without bf16, whose loss scaler the checkpoint knows nothing of.
+    scaler = torch.GradScaler
+    monkeypatch.setattr(torch, "GradScaler", lambda device, enabled: scaler(device, init_scale=2))
+    history, _ = run("model", overrides={"precision": "fp32"})
+    assert [epoch.dev_f1 for epoch in history] == [0.1, 0.2, 0.3]
 
 
 def test_data_without_entities_is_refused(run):
@@ -126,7 +175,7 @@ def test_bad_settings(overrides, message):
 
 
 def test_a_rate_that_yaml_reads_as_text():
-    assert resolve(overrides={"lr": "3e-05"}).lr == 0.00003
+    assert resolve(overrides={"lr": "3e-05"}).training.lr == 0.00003
 
 
 @pytest.mark.parametrize(

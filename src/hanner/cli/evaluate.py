@@ -7,11 +7,14 @@ import typer
 
 from hanner.cli import options
 from hanner.cli.running import output, protect_inputs
+from hanner.corpus.document import labels_of, with_labels
 from hanner.corpus.read import corpus_files, read_corpus
 from hanner.corpus.splits import report_shared
 from hanner.evaluation.mistakes import mistakes
 from hanner.extras import needs
+from hanner.folder.shipped import locate
 from hanner.output.formats import printable
+from hanner.tagging.engine import Engine
 from hanner.tagging.tagger import Tagger
 
 logger = logging.getLogger(__name__)
@@ -47,6 +50,7 @@ def evaluate(
     min_score: options.MinScore = 0.0,
     format: options.Format = None,
     encoding: options.Encoding = None,
+    labels: options.Labels = None,
 ) -> None:
     """Score a model on a labelled file. An entity counts if its span and label are exact."""
     with needs("evaluate"):
@@ -54,9 +58,15 @@ def evaluate(
 
     corpora = [*corpus_files(gold), *(corpus_files(train) if train else [])]
     protect_inputs(report, [model, dictionary, *corpora])
-    tagger = Tagger(model, dictionary=dictionary, min_score=min_score)
+    engine, wanted = Engine.open(locate(model)), options.label_list(labels)
+    tagger = Tagger(engine, dictionary=dictionary, min_score=min_score, labels=wanted)
     documents = read_corpus(gold, format=format, encoding=encoding)
     predicted = predict(tagger, documents)
+    if wanted:
+        documents = with_labels(documents, wanted)
+    elif unscored := sorted(set(engine.rules) - set(labels_of(documents))):
+        logger.info("%s has no %s, so those are not scored", gold, ", ".join(unscored))
+        predicted = with_labels(predicted, set(labels_of(predicted)) - set(unscored))
     scores = score(documents, predicted) | named_and_nominal(documents, predicted)
     if strange := [label for label in scores["labels"] if label not in tagger.labels]:
         logger.warning("the model was not trained on the labels %s", ", ".join(strange))

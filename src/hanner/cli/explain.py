@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from hanner.cli import options
-from hanner.cli.running import output
+from hanner.cli.running import output, protect_inputs
 from hanner.corpus.tags import to_bioes
 from hanner.errors import HannerError
 from hanner.extras import needs
@@ -25,7 +25,7 @@ def explain(
     """Draw a model's attention, and list each character's tag, reading and matched words."""
     with needs("train"):
         from hanner import inspection
-        from hanner.training.storage import load_network
+        from hanner.training.storage import load_model
     from rich.console import Console
     from rich.table import Table
 
@@ -35,7 +35,9 @@ def explain(
         )
     if out.suffix.lower() not in (".png", ".svg", ".pdf"):
         raise HannerError(f"{out} must end in .png, .svg or .pdf")
-    network, resources = load_network(model)
+    protect_inputs(out, [model])
+    loaded = load_model(model)
+    backbone, resources = loaded.backbone, loaded.resources
     tags = to_bioes(len(text), Tagger(model).tag(text))
     table = Table("", "tag", "reading", "begins", "inside", "ends", "alone", box=None)
     for tag, row in zip(tags, inspection.knowledge(resources, text), strict=True):
@@ -44,10 +46,10 @@ def explain(
     with output(None) as stream:
         Console(file=stream, markup=False, emoji=False).print(table)
     if unused := [
-        n for c, n in (("P", "readings"), ("L", "words")) if c not in network.settings.embeddings
+        n for c, n in (("P", "readings"), ("L", "words")) if c not in backbone.settings.embeddings
     ]:
         logger.info("this model does not use the %s", " or the ".join(unused))
-    if maps := inspection.heat_maps(network, resources, text):
+    if maps := inspection.heat_maps(backbone, resources, text):
         inspection.draw(maps, text, out)
         logger.info("wrote %s", out)
     else:

@@ -1,3 +1,7 @@
+from typing import Annotated
+
+import typer
+
 from hanner.cli.convert import convert
 from hanner.cli.evaluate import evaluate
 from hanner.cli.explain import explain
@@ -10,6 +14,23 @@ from hanner.cli.train import train
 app = new_app("Chinese named-entity recognition.")
 for command in (train, tag, evaluate, convert, explain, serve, tag_batch):
     app.command()(command)
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print("hanner", version("hanner"))
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    _: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Show the version and exit.")
+    ] = False,
+) -> None:
+    pass
 
 
 def main() -> None:

@@ -1,5 +1,6 @@
 """Arguments that several commands share."""
 
+import re
 from pathlib import Path
 from typing import Annotated
 
@@ -9,7 +10,7 @@ from hanner.corpus.read import FORMATS
 from hanner.errors import HannerError, unknown
 from hanner.output.formats import WRITERS
 
-Model = Annotated[Path, typer.Argument(help="A model folder.")]
+Model = Annotated[Path, typer.Argument(help="A model folder, or general for the ready model.")]
 Format = Annotated[
     str | None, typer.Option(help=f"Overrule the detected format: {', '.join(FORMATS)}.")
 ]
@@ -23,6 +24,19 @@ DictionaryFile = Annotated[
     typer.Option("--dictionary", help="A term and a label a line. The label O forbids the term."),
 ]
 MinScore = Annotated[float, typer.Option(help="Leave out entities that score below this (0 to 1).")]
+
+Labels = Annotated[
+    list[str] | None, typer.Option(help="Keep only these labels, as in PER,ORG. Repeatable.")
+]
+JoinLines = Annotated[
+    bool, typer.Option("--join-lines", help="Read hard-wrapped text across its line breaks.")
+]
+
+
+def label_list(given: list[str] | None) -> list[str] | None:
+    if not given:
+        return None
+    return [label.strip() for item in given for label in re.split("[,，、]", item) if label.strip()]
 
 
 def output_format(to: str | None, out: Path | None) -> str:

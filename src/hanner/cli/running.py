@@ -4,6 +4,7 @@ import io
 import logging
 import os
 import signal
+import stat
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -15,6 +16,9 @@ import typer
 from hanner.errors import HannerError
 from hanner.output.formats import printable
 from hanner.writing import text_file
+
+# Threads that spin while they wait starve each other on a busy machine. torch reads this on import.
+os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
 
 
 def new_app(help: str) -> typer.Typer:
@@ -71,9 +75,22 @@ def output(path: Path | None) -> Iterator[TextIO]:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
-def protect_inputs(out: Path | None, inputs: Iterable[Path | None]) -> None:
-    """Refuse to write over an input, or over a file in a folder that is one."""
-    if out and out.is_file():
+def _identity(file: Path | TextIO) -> tuple[int, int] | None:
+    """Which file or folder on disk this is. A terminal or a pipe is none."""
+    try:
+        status = file.resolve().stat() if isinstance(file, Path) else os.fstat(file.fileno())
+    except (OSError, RuntimeError):  # not there yet, or a loop of links
+        return None
+    is_stored = stat.S_ISREG(status.st_mode) or stat.S_ISDIR(status.st_mode)
+    return (status.st_dev, status.st_ino) if is_stored else None
+
+
+def protect_inputs(out: Path | None, inputs: Iterable[Path | TextIO | None]) -> None:
+    """Refuse to write to an input, or over a file in a folder that is one, by whatever name."""
+    read = {_identity(source) for source in inputs if source} - {None}
+    if _identity(sys.stdout) in read:
+        raise HannerError("standard output is also an input; write to another file")
+    if out and _identity(out) and not out.is_dir():
         places = [out, *out.resolve().parents]
-        if any(p and p.exists() and any(map(p.samefile, places)) for p in inputs):
+        if any(_identity(place) in read for place in places):
             raise HannerError(f"{out} is also an input; write to another file")

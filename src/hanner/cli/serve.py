@@ -1,19 +1,21 @@
 import logging
 import signal
 import sys
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from hanner.cli import options
 from hanner.extras import needs
+from hanner.folder.shipped import GENERAL
 from hanner.tagging.tagger import Tagger
 
 logger = logging.getLogger(__name__)
 
 
 def serve(
-    model: options.Model,
+    model: options.Model = Path(GENERAL),
     host: str = "127.0.0.1",
     port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes a free one.")] = 8000,
     dictionary: options.DictionaryFile = None,
@@ -24,12 +26,20 @@ def serve(
     threads: Annotated[
         int | None, typer.Option(min=1, help="Requests tagged at once; by default one a core.")
     ] = None,
+    labels: options.Labels = None,
+    join_lines: options.JoinLines = False,
 ) -> None:
     """Serve a model over HTTP, with a page to try it on."""
     with needs("serve"):
         from hanner.serving import http
 
-    tagger = Tagger(model, dictionary=dictionary, min_score=min_score)
+    tagger = Tagger(
+        model,
+        dictionary=dictionary,
+        min_score=min_score,
+        labels=options.label_list(labels),
+        join_lines=join_lines,
+    )
     app = http.create_app(tagger, max_body=max_body or http.MAX_BODY, threads=threads)
     # uvicorn raises the signal again once it has drained, and that is a success.
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))

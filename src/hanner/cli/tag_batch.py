@@ -19,6 +19,8 @@ def tag_batch(
     address: Annotated[str | None, typer.Option(help="A Ray cluster; by default local.")] = None,
     dictionary: options.DictionaryFile = None,
     min_score: options.MinScore = 0.0,
+    labels: options.Labels = None,
+    join_lines: options.JoinLines = False,
 ) -> None:
     """Tag large files on many workers with Ray, adding an `entities` column."""
     os.environ.setdefault("RAY_USAGE_STATS_ENABLED", "0")
@@ -28,5 +30,11 @@ def tag_batch(
         from hanner.serving.ray_data import tag_files
 
     protect_inputs(out, [model, source, dictionary])
-    tagger = Tagger(model, dictionary=dictionary, min_score=min_score)
+    tagger = Tagger(
+        model,
+        dictionary=dictionary,
+        min_score=min_score,
+        labels=options.label_list(labels),
+        join_lines=join_lines,
+    )
     tag_files(source, out, tagger, column=column, workers=workers, address=address)

@@ -26,6 +26,7 @@ _TAG_HEADINGS |= {"entity", "标签", "标注", "类别"}
 _SENTENCE_HEADINGS = {"sentence", "sentence_id", "sentence id", "sentence #", "sent_id", "句子编号"}
 _QUOTED = re.compile(r'"((?:[^"]|"")+)"')
 _SAMPLE_LINES = 2000
+_DOCUMENT_START = re.compile(r"-DOCSTART-|(WID|IMGID):\w+\s*$")
 
 
 def _unquoted(field: str) -> str:
@@ -142,7 +143,7 @@ def _parted(rows: list[Row], column: int) -> Iterator[Row]:
 def read_columns(lines: list[Line], path: Path, repairs: Counter[str]) -> list[Document]:
     split, _ = _splitter(lines)
     rows = [
-        (number, split(line) if line.strip() and not line.startswith("-DOCSTART-") else [])
+        (number, split(line) if line.strip() and not _DOCUMENT_START.match(line) else [])
         for number, line in lines
     ]
     rows = [(number, fields) for number, fields in rows if not fields or not _is_comment(fields)]

@@ -13,6 +13,15 @@ _FILES: dict[str, tuple[str, str | None, str]] = {
     "weibo": ("weiboNER_2nd_conll.train", "weiboNER_2nd_conll.dev", "weiboNER_2nd_conll.test"),
     "msra": ("train_data", None, "testright1.txt"),
     "cluener": ("train.json", None, "dev.json"),  # its test labels are unpublished
+    "cmner": ("train.txt", "dev.txt", "test.txt"),
+    "address": ("train.txt", "dev.txt", "test.txt"),
+    "video-music-book": ("train.txt", "valid.txt", "test.txt"),
+    "uner-gsd": ("zh_gsd-ud-train.iob2", "zh_gsd-ud-dev.iob2", "zh_gsd-ud-test.iob2"),
+    "uner-gsdsimp": (
+        "zh_gsdsimp-ud-train.iob2",
+        "zh_gsdsimp-ud-dev.iob2",
+        "zh_gsdsimp-ud-test.iob2",
+    ),
 }
 PUBLIC_DATASETS = ["pku98", *_FILES]
 DATASETS = [*PUBLIC_DATASETS, "ontonotes4", "custom"]

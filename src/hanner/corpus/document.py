@@ -1,6 +1,6 @@
 """Texts and their entities. Offsets count code points, and ends are exclusive."""
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -53,3 +53,7 @@ def to_record(text: str, entities: Iterable[Span | Entity]) -> dict[str, Any]:
 
 def labels_of(documents: Iterable[Document]) -> list[str]:
     return sorted({span.label for document in documents for span in document.spans})
+
+
+def with_labels(documents: Iterable[Document], labels: Container[str]) -> list[Document]:
+    return [Document(d.text, tuple(s for s in d.spans if s.label in labels)) for d in documents]

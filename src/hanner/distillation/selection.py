@@ -3,7 +3,7 @@
 import logging
 import re
 from bisect import bisect_left
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 
 from hanner.corpus.document import Document
 from hanner.corpus.pieces import training_pieces
@@ -28,8 +28,11 @@ def _sentences(texts: Iterable[str]) -> list[str]:
     return [piece.text.strip() for text in texts for piece in training_pieces(Document(text))]
 
 
-class _Excluded:
+class Sieve:
+    """Lets each sentence through once, unless it quotes one of `texts`."""
+
     def __init__(self, texts: list[str], folding: Folding) -> None:
+        self._folding, self._passed = folding, {""}
         # Runs cross the ends of sentences, since another file may break its lines elsewhere.
         wholes = _keys(texts, folding)
         self._runs = sorted({key[i : i + RUN] for key in wholes for i in range(len(key))})
@@ -41,7 +44,7 @@ class _Excluded:
         index = bisect_left(self._runs, key)
         return index < len(self._runs) and self._runs[index].startswith(key)
 
-    def overlaps(self, key: str) -> bool:
+    def _overlaps(self, key: str) -> bool:
         if len(key) < SHORTEST:
             return key in self._quotations
         return self._has_part(key) or any(
@@ -50,6 +53,15 @@ class _Excluded:
             if key[start : start + SHORTEST] in self._openings
             for length in range(SHORTEST, RUN + 1)
         )
+
+    def allows(self, sentences: Sequence[str]) -> list[bool]:
+        return [not self._overlaps(key) for key in _keys(sentences, self._folding)]
+
+    def new(self, sentences: Sequence[str]) -> Iterator[str]:
+        for key, sentence in zip(_keys(sentences, self._folding), sentences, strict=True):
+            if key not in self._passed and not self._overlaps(key):
+                self._passed.add(key)
+                yield sentence
 
 
 def select(
@@ -60,8 +72,7 @@ def select(
     sentences = _sentences(texts)
     pairs = zip(_keys(sentences, folding), sentences, strict=True)
     new = {key: text for key, text in pairs if key not in known}
-    excluded = _Excluded(list(exclude), folding)
-    kept = [text for key, text in new.items() if not excluded.overlaps(key)]
+    kept = list(Sieve(list(exclude), folding).new(list(new.values())))
     logger.info(
         "left out %d of %d unlabelled sentences, which hold dev or excluded text",
         *(len(new) - len(kept), len(new)),

@@ -6,7 +6,7 @@ from typing import Any
 from seqeval.metrics import classification_report
 from seqeval.scheme import IOBES
 
-from hanner.corpus.document import Document, Span, labels_of
+from hanner.corpus.document import Document, Span, labels_of, with_labels
 from hanner.corpus.tags import to_bioes
 from hanner.tagging.tagger import Tagger
 
@@ -54,16 +54,11 @@ def score(gold: Sequence[Document], predicted: Sequence[Document]) -> Scores:
 def named_and_nominal(gold: Sequence[Document], predicted: Sequence[Document]) -> Scores:
     """Weibo's NE (`.NAM` labels) and NM (`.NOM` labels); empty for other corpora."""
 
-    def only(documents: Sequence[Document], suffix: str) -> list[Document]:
-        return [
-            Document(d.text, tuple(span for span in d.spans if span.label.endswith(suffix)))
-            for d in documents
-        ]
-
     groups = {}
     for name, suffix in (("NE", ".NAM"), ("NM", ".NOM")):
         if any(label.endswith(suffix) for label in labels_of(gold)):
-            groups[name] = score(only(gold, suffix), only(predicted, suffix))
+            labels = [label for label in labels_of([*gold, *predicted]) if label.endswith(suffix)]
+            groups[name] = score(with_labels(gold, labels), with_labels(predicted, labels))
             del groups[name]["labels"]
     return groups
 

@@ -43,7 +43,7 @@ def read_word_list(path: Path) -> dict[str, Entry]:
     return entries
 
 
-def _folded_keys(items: dict[str, V], folding: Folding) -> dict[str, V]:
+def folded_keys(items: dict[str, V], folding: Folding) -> dict[str, V]:
     """Where words fold together, the one already in folded form speaks for them."""
     result: dict[str, V] = {}
     for (word, value), folded in zip(items.items(), folding.texts(items), strict=True):
@@ -52,39 +52,39 @@ def _folded_keys(items: dict[str, V], folding: Folding) -> dict[str, V]:
     return result
 
 
-def _is_word(word: str) -> bool:
+def is_word(word: str) -> bool:
     # Runs of digits or marks say nothing, and would match at every length.
     return len(word) == 1 or (len(word) <= MAX_WORD and any(map(str.isalpha, word)))
 
 
-def _with_zero_row(table: np.ndarray) -> np.ndarray:
+def with_zero_row(table: np.ndarray) -> np.ndarray:
     return np.pad(table, ((1, 0), (0, 0))).astype(np.float16)
 
 
 def _character_tables(sources: list[Vectors], folding: Folding, width: int) -> Arrays:
     reduced = [v.reduced(width, len(v.table)) for v in map(Vectors.characters, sources) if v.rows]
-    rows = [_folded_keys(vectors.rows, folding) for vectors in reduced]
+    rows = [folded_keys(vectors.rows, folding) for vectors in reduced]
     characters = sorted(set().union(*rows))
     tables = [
-        _with_zero_row(vectors.table)[[row.get(char, -1) + 1 for char in characters]]
+        with_zero_row(vectors.table)[[row.get(char, -1) + 1 for char in characters]]
         for vectors, row in zip(reduced, rows, strict=True)
     ]
     return {
         "character_points": code_points("".join(characters)),
-        "character_vectors": _with_zero_row(np.hstack(tables) if tables else np.zeros((0, 0))),
+        "character_vectors": with_zero_row(np.hstack(tables) if tables else np.zeros((0, 0))),
     }
 
 
-def _kinds(words: list[str], entries: list[Entry]) -> Arrays:
+def kinds(words: list[str], entries: list[Entry]) -> Arrays:
     """What is known of a word without a vector: part of speech, frequency band and length."""
     _, parts_of_speech = np.unique([e.part_of_speech for e in entries], return_inverse=True)
     bands = np.log2(np.array([entry.frequency for entry in entries]) + 1).astype(np.int64)
     lengths = np.minimum([len(word) for word in words], 6)
     columns = (parts_of_speech, bands, lengths)
     shape = [int(column.max()) + 1 for column in columns]
-    kinds, word_kinds = np.unique(np.ravel_multi_index(columns, shape), return_inverse=True)
+    distinct, word_kinds = np.unique(np.ravel_multi_index(columns, shape), return_inverse=True)
     # Offsets put the three attributes in one embedding table.
-    attributes = np.stack(np.unravel_index(kinds, shape), axis=1) + np.cumsum([0, *shape[:-1]])
+    attributes = np.stack(np.unravel_index(distinct, shape), axis=1) + np.cumsum([0, *shape[:-1]])
     return {"kinds": attributes, "word_kinds": word_kinds.astype(np.int32)}
 
 
@@ -107,9 +107,9 @@ def build_lexicon(
     if words:
         added = read_word_list(words)
         listed |= {w: entry for w, entry in added.items() if any(entry) or w not in listed}
-        if skipped := sum(not _is_word(word) for word in added):
+        if skipped := sum(not is_word(word) for word in added):
             logger.warning("%s: skipped %d words with no letter or too many", words, skipped)
-    entries = _folded_keys(listed, folding)
+    entries = folded_keys(listed, folding)
 
     vectors = Vectors({}, np.zeros((0, 0)))
     if word_vectors:
@@ -124,15 +124,15 @@ def build_lexicon(
         character_sources.append(bert)
     if vectors.rows:
         vectors = vectors.reduced(width, max_rows)
-    rows = _folded_keys(vectors.rows, folding)
+    rows = folded_keys(vectors.rows, folding)
 
-    vocabulary = sorted(word for word in entries.keys() | rows.keys() if word and _is_word(word))
+    vocabulary = sorted(word for word in entries.keys() | rows.keys() if word and is_word(word))
     known = [entries.get(word, Entry()) for word in vocabulary]
     frequencies = np.array([max(entry.frequency, FREQUENCY_FLOOR) for entry in known], np.float32)
     tables = {
         "word_rows": np.array([rows.get(word, -1) + 1 for word in vocabulary], np.int32),
-        "word_vectors": _with_zero_row(vectors.table),
-        **_kinds(vocabulary, known),
+        "word_vectors": with_zero_row(vectors.table),
+        **kinds(vocabulary, known),
         **_character_tables(character_sources, folding, width),
     }
     out.mkdir(parents=True, exist_ok=True)

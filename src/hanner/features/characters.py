@@ -12,6 +12,8 @@ Arrays = dict[str, np.ndarray]
 CODE_POINTS = 0x110000
 BOUNDARY = CODE_POINTS
 """Not a code point, so no match crosses it. It also pads."""
+RARE_HAN = 0xFDD0
+"""A noncharacter, so no font has it."""
 
 
 def code_points(text: str) -> Ints:
@@ -44,12 +46,17 @@ class Folding:
 
 
 class Characters:
-    """The model's character set. Id 0 stands for padding and for every character outside it."""
+    """The model's character set. Id 0 stands for padding and for every character outside it.
+
+    A set that has `RARE_HAN` gives that id to the Han characters outside it.
+    """
 
     def __init__(self, folding: Folding, points: np.ndarray) -> None:
         self.folding = folding
         self.points = points
         self._ids = np.zeros(CODE_POINTS + 1, np.int32)
+        for stand_in in np.flatnonzero(points == RARE_HAN):
+            self._ids[0x3400:0xA000] = self._ids[0x20000:0x32400] = stand_in + 1
         self._ids[points] = np.arange(1, len(points) + 1)
 
     def __len__(self) -> int:

@@ -1,6 +1,6 @@
 """From texts to the network's inputs, for training and tagging alike."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -18,10 +18,12 @@ class Featuriser:
     pooling: str = "mean"
     pinyin: Pinyin | None = None
     segmentation: bool = False
+    states: Callable[[str], np.ndarray] | None = None
 
     def __call__(self, texts: Sequence[str]) -> Arrays:
-        """`lengths` (batch), `characters`, `readings` and `segments` (batch, longest), and
-        `words`, `slots` and `weights` (items), as far as the model uses them."""
+        """`lengths` (batch), `characters`, `readings` and `segments` (batch, longest);
+        `words`, `slots` and `weights` (items); `word_vectors` (items, width); and `states`
+        (batch, longest, width), as far as the model uses them."""
         lengths = np.array([len(text) for text in texts])
         longest = int(lengths.max())
         # One more column, so that even the longest text ends in a boundary.
@@ -37,6 +39,13 @@ class Featuriser:
             words, slots, weights = self.lexicon.word_sets(grid.ravel(), self.pooling)
             slots -= slots // (4 * (longest + 1)) * 4
             inputs |= {"words": words, "slots": slots, "weights": weights}
+            if self.lexicon.rows:
+                # No word with a ready row is a single character, so S needs no slot.
+                inputs |= {"word_vectors": self.lexicon.rows[words], "slots": slots - slots // 4}
+        if self.states:
+            states = np.concatenate([self.states(text) for text in texts])
+            inputs["states"] = np.zeros((len(texts), longest, states.shape[1]), np.float16)
+            inputs["states"][filled[:, :-1]] = states
         if self.segmentation:
             inputs["segments"] = np.zeros((len(texts), longest), np.int64)
             for row, length in enumerate(lengths):

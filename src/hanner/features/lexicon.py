@@ -26,9 +26,31 @@ class WordSets(NamedTuple):
 
 
 @dataclass(frozen=True)
+class Rows:
+    """A vector for each word, in int8 with a scale of its own."""
+
+    values: np.ndarray
+    scales: np.ndarray
+
+    @classmethod
+    def quantised(cls, vectors: np.ndarray) -> Self:
+        scales = np.maximum(np.abs(vectors).max(axis=1), 1e-9).astype(np.float32) / 127
+        return cls(np.rint(vectors / scales[:, None]).astype(np.int8), scales)
+
+    def __getitem__(self, words: Ints) -> np.ndarray:
+        vectors = self.values.take(words, axis=0).astype(np.float32)
+        vectors *= self.scales.take(words)[:, None]
+        return vectors
+
+
+@dataclass(frozen=True)
 class Lexicon:
     trie: Trie
     frequencies: np.ndarray
+    rows: Rows | None = None
+
+    def __len__(self) -> int:
+        return len(self.frequencies)
 
     def word_sets(self, folded: Ints, pooling: str) -> WordSets:
         matches = self.trie.match(folded)
@@ -45,8 +67,10 @@ class Lexicon:
         return WordSets(words, slots, weights.astype(np.float32))
 
     def to_arrays(self) -> Arrays:
-        return {**self.trie.to_arrays(), "frequencies": self.frequencies}
+        rows = vars(self.rows) if self.rows else {}
+        return {**self.trie.to_arrays(), "frequencies": self.frequencies, **rows}
 
     @classmethod
     def from_arrays(cls, arrays: Arrays) -> Self:
-        return cls(Trie.from_arrays(arrays), arrays["frequencies"])
+        rows = Rows(arrays["values"], arrays["scales"]) if "values" in arrays else None
+        return cls(Trie.from_arrays(arrays), arrays["frequencies"], rows)

@@ -87,6 +87,14 @@ class Trie:
         words = self.words[np.concatenate(all_nodes)].astype(np.int64)
         return Matches(np.concatenate(all_starts), lengths, words).select((words >= 0).nonzero()[0])
 
+    def spelled(self) -> list[str]:
+        """Every word, by its index."""
+        prefixes = [""]
+        for edge in self.edges[:-1].tolist():
+            prefixes.append(prefixes[edge >> _POINT_BITS] + chr(edge & (1 << _POINT_BITS) - 1))
+        nodes = np.flatnonzero(self.words >= 0)
+        return [prefixes[node + 1] for node in nodes[self.words[nodes].argsort()].tolist()]
+
     def to_arrays(self) -> Arrays:
         return {"edges": self.edges, "words": self.words}
 

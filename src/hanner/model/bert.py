@@ -10,9 +10,12 @@ from torch.nn import functional as F
 
 from hanner.errors import HannerError
 from hanner.extras import needs
+from hanner.model.dropout import Dropout
 from hanner.model.inputs import Batch, Pretrained, mask_of
+from hanner.model.quantised_bert import write_quantised
 
 _MAX_PIECES = 4
+_STATES_WIDTH = 192
 
 
 def _transformers() -> Any:
@@ -23,8 +26,7 @@ def _transformers() -> Any:
     return transformers
 
 
-def load_pretrained(name: str, characters: str) -> Pretrained:
-    """An encoder by name or folder, with the tokens of `characters` (ids from 1)."""
+def _load(name: str) -> tuple[Any, Any]:
     transformers = _transformers()
     try:
         tokenizer = transformers.AutoTokenizer.from_pretrained(name)
@@ -34,6 +36,18 @@ def load_pretrained(name: str, characters: str) -> Pretrained:
     except (OSError, ValueError) as error:
         cause = str(error).splitlines()[0]
         raise HannerError(f"cannot load the encoder {name!r}: {cause}") from None
+    return tokenizer, encoder
+
+
+def quantise(name: str, layers: int, out: Path) -> None:
+    """Write so many of an encoder's layers as the graph that `FrozenBert` runs."""
+    tokenizer, encoder = _load(name)
+    write_quantised(encoder, tokenizer.convert_ids_to_tokens(range(len(tokenizer))), layers, out)
+
+
+def load_pretrained(name: str, characters: str) -> Pretrained:
+    """An encoder by name or folder, with the tokens of `characters` (ids from 1)."""
+    tokenizer, encoder = _load(name)
     unknown = tokenizer.unk_token_id or 0
     word_start = tokenizer.get_vocab().get("▁")
     rows = [[unknown]]
@@ -61,7 +75,9 @@ def blank_pretrained(config: Path, pieces: Tensor, markers: Tensor) -> Pretraine
 class BertEmbedder(nn.Module):
     """Each character takes one position, as the mean of its tokens' input vectors."""
 
-    def __init__(self, pretrained: Pretrained, *, frozen: bool, frozen_layers: int) -> None:
+    def __init__(
+        self, pretrained: Pretrained, *, frozen: bool = False, frozen_layers: int = 0
+    ) -> None:
         super().__init__()
         self.encoder = pretrained.encoder
         self.pieces, self.markers = nn.Buffer(pretrained.pieces), nn.Buffer(pretrained.markers)
@@ -70,8 +86,7 @@ class BertEmbedder(nn.Module):
         for name, parameter in self.encoder.named_parameters():
             depth = next((int(part) for part in name.split(".") if part.isdigit()), None)
             is_low = "embeddings" in name if depth is None else depth < frozen_layers
-            if frozen or "pooler" in name or (frozen_layers and is_low):
-                parameter.requires_grad_(False)
+            parameter.requires_grad_(not (frozen or "pooler" in name or (frozen_layers and is_low)))
 
     def train(self, mode: bool = True) -> "BertEmbedder":
         return super().train(mode and not self.frozen)
@@ -90,3 +105,15 @@ class BertEmbedder(nn.Module):
         vectors = torch.cat([opening * ones, vectors, closing * ones], dim=1)
         visible = torch.cat([ones, ones, mask], dim=1)[..., 0].long()
         return self.encoder(inputs_embeds=vectors, attention_mask=visible)[0][:, 1:-1]
+
+
+class StatesEmbedder(nn.Module):
+    """Narrows the states of a frozen BERT, which come with the batch."""
+
+    def __init__(self, inputs: int, dropout: float = 0.0) -> None:
+        super().__init__()
+        self.width = _STATES_WIDTH
+        self.dropout, self.projection = Dropout(dropout), nn.Linear(inputs, self.width)
+
+    def forward(self, batch: Batch) -> Tensor:
+        return self.projection(self.dropout(batch["states"].float()))

@@ -1,4 +1,4 @@
-"""pytorch-crf's CRF with illegal BIOES moves forbidden, and a faster loss."""
+"""pytorch-crf's CRF with illegal BIOES moves forbidden, and a faster partition function."""
 
 from typing import Any, Self
 
@@ -9,7 +9,7 @@ from torch import Tensor
 from torch.nn import functional as F
 
 from hanner.features.characters import Arrays
-from hanner.tagging.decoding import IMPOSSIBLE, legal_moves
+from hanner.scheme import IMPOSSIBLE, legal_moves, tag_count
 
 _RESCALE_EVERY = 4
 
@@ -62,12 +62,12 @@ class CRF(torchcrf.CRF):
     """Illegal moves start at IMPOSSIBLE. No path takes them, so no gradient moves them."""
 
     def __init__(self, labels: int) -> None:
-        super().__init__(4 * labels + 1, batch_first=True)
+        super().__init__(tag_count(labels), batch_first=True)
         scores = (self.start_transitions, self.transitions, self.end_transitions)
         for parameter, legal in zip(scores, legal_moves(labels), strict=True):
             parameter.data[~torch.from_numpy(legal)] = IMPOSSIBLE
 
-    def _chain(self, emissions: Tensor, lengths: Tensor) -> Tensor:
+    def chain(self, emissions: Tensor, lengths: Tensor) -> Tensor:
         """(longest + 1, batch, tags), running on through O tags as in `Decoder`."""
         scores = F.pad(emissions.float().transpose(0, 1), (0, 0, 0, 0, 0, 1))
         steps = torch.arange(len(scores), device=scores.device)[:, None, None]
@@ -77,28 +77,14 @@ class CRF(torchcrf.CRF):
         scores = scores + (steps == 0) * self.start_transitions + (steps == lengths - 1) * ending
         return torch.where(steps < lengths, scores, padding)
 
-    def loss(self, emissions: Tensor, tags: Tensor, lengths: Tensor) -> Tensor:
-        """The summed negative log-likelihood. `tags` are O (0) past each length."""
-        scores = self._chain(emissions, lengths)
-        path = F.pad(tags, (0, 1)).T
-        moves = self.transitions.flatten().gather(
-            0, (path[:-1] * self.num_tags + path[1:]).flatten()
-        )
-        gold = scores.gather(2, path[..., None]).sum() + moves.sum()
-        return _LogPartition.apply(scores, self.transitions) - gold
+    def log_partition(self, chain: Tensor) -> Tensor:
+        """Summed over the batch."""
+        return _LogPartition.apply(chain, self.transitions)
 
     @torch.no_grad()
     def expectations(self, emissions: Tensor, lengths: Tensor) -> tuple[Tensor, Tensor]:
-        """Each tag's marginal, and the expected count of each move, as `soft_loss` takes them."""
-        return _marginals(self._chain(emissions, lengths), self.transitions)[1:]
-
-    def soft_loss(
-        self, emissions: Tensor, marginals: Tensor, moves: Tensor, lengths: Tensor
-    ) -> Tensor:
-        """The mean of `loss` over all paths, each weighted by its probability in another CRF."""
-        scores = self._chain(emissions, lengths)
-        expected = (scores * marginals).sum() + (self.transitions * moves).sum()
-        return _LogPartition.apply(scores, self.transitions) - expected
+        """Each tag's marginal, and the expected count of each move."""
+        return _marginals(self.chain(emissions, lengths), self.transitions)[1:]
 
     @classmethod
     def from_arrays(cls, *, start: np.ndarray, moves: np.ndarray, end: np.ndarray) -> Self:

@@ -12,11 +12,12 @@ from hanner.model.tables import (
     KindTable,
     PinyinTable,
     Projected,
+    ReadyTable,
     Seen,
     Table,
     fixed,
 )
-from hanner.settings import Settings
+from hanner.settings import Dropouts, NetworkSettings
 
 
 def _kept(like: Tensor, rate: float) -> Tensor:
@@ -29,29 +30,38 @@ class LexiconEmbedder(nn.Module):
     rows: Tensor
     kinds: Tensor
 
-    def __init__(self, settings: Settings, tables: Tables, seen: np.ndarray) -> None:
+    def __init__(
+        self, settings: NetworkSettings, dropouts: Dropouts, tables: Tables, seen: np.ndarray
+    ) -> None:
         super().__init__()
         width = settings.width
-        fixed(self, rows=tables.word_rows, kinds=tables.word_kinds)
-        self.pretrained = Projected(tables.word_vectors, width, settings.vector_dropout)
-        self.kind = KindTable(tables.kinds, width)
-        self.learned = Seen(len(self.rows), seen, width, 0.0) if settings.learned_words else None
-        self.word_dropout = settings.word_dropout
+        if not settings.ready_rows:
+            fixed(self, rows=tables.word_rows, kinds=tables.word_kinds)
+            self.pretrained = Projected(tables.word_vectors, width, dropouts.vector_dropout)
+            self.kind = KindTable(tables.kinds, width)
+        self.learned = Seen(tables.word_count, seen, width, 0.0) if settings.learned_words else None
+        self.word_dropout = dropouts.word_dropout
         self.is_summed = settings.pooling == "sum"
-        self.width = width if self.is_summed else 4 * width
+        self.sets = 3 if settings.ready_rows else 4
+        self.width = width if self.is_summed else self.sets * width
 
-    def word_vectors(self, words: Tensor) -> Tensor:
-        vectors = self.pretrained(self.rows[words]) + self.kind(self.kinds[words])
+    def word_vectors(self, batch: Batch) -> Tensor:
+        """Ready rows come with the batch, so that networks can share one int8 table."""
+        words = batch["words"]
+        if "word_vectors" in batch:
+            vectors = batch["word_vectors"]
+        else:
+            vectors = self.pretrained(self.rows[words]) + self.kind(self.kinds[words])
         return vectors + self.learned(words) if self.learned else vectors
 
     def word_sets(self, batch: Batch) -> Tensor:
-        """(batch, longest, 4 × width): the weighted sum of each set."""
+        """(batch, longest, sets × width): the weighted sum of each set."""
         weights = batch["weights"]
         if self.training and self.word_dropout:
             weights = weights * _kept(weights, self.word_dropout) / (1 - self.word_dropout)
-        items = self.word_vectors(batch["words"]) * weights[:, None]
+        items = self.word_vectors(batch) * weights[:, None]
         size, longest = batch["characters"].shape
-        empty = items.new_zeros((size * longest * 4, items.shape[1]))
+        empty = items.new_zeros((size * longest * self.sets, items.shape[1]))
         return AddRows.apply(empty, batch["slots"], items).reshape(size, longest, -1)
 
     def forward(self, batch: Batch, characters: Tensor | None) -> Tensor:
@@ -65,20 +75,27 @@ class LexiconEmbedder(nn.Module):
 class Embedders(nn.Module):
     """The streams that `settings.embeddings` names, each (batch, longest, its width)."""
 
-    def __init__(self, settings: Settings, tables: Tables, vocabulary: Vocabulary) -> None:
+    def __init__(
+        self, settings: NetworkSettings, dropouts: Dropouts, tables: Tables, vocabulary: Vocabulary
+    ) -> None:
         super().__init__()
         names, width = settings.embeddings, settings.width
         self.character: Table | None = None
         self.glyph: Table | None = None
         self.pinyin: Table | None = None
-        self.lexicon = LexiconEmbedder(settings, tables, vocabulary.words) if "L" in names else None
-        if "C" in names:
-            self.character = CharacterTable(settings, tables, vocabulary.characters)
+        self.lexicon: LexiconEmbedder | None = None
+        if "L" in names:
+            self.lexicon = LexiconEmbedder(settings, dropouts, tables, vocabulary.words)
+        if "C" in names and settings.ready_rows:
+            self.character = ReadyTable(tables.character_count, width)
+        elif "C" in names:
+            rate = dropouts.vector_dropout
+            self.character = CharacterTable(tables, vocabulary.characters, width, rate)
         if "G" in names:
             self.glyph = GlyphTable(tables.glyphs, settings.glyph_channels, width)
         if "P" in names:
             self.pinyin = PinyinTable(tables.spellings, width)
-        self.character_dropout = settings.character_dropout
+        self.character_dropout = dropouts.character_dropout
         self.widths = {name: width for name in "CLGP" if name in names}
         if self.lexicon:
             self.widths["L"] = self.lexicon.width

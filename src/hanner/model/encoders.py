@@ -30,6 +30,22 @@ class Recurrent(nn.Module):
         return torch.cat([rightward, leftward], dim=-1)
 
 
+class ResidualConvolution(nn.Module):
+    """x + conv(relu(norm(x))), over neighbours `dilation` apart."""
+
+    def __init__(self, width: int, window: int, dilation: int = 1) -> None:
+        super().__init__()
+        self.width = width
+        self.norm = nn.LayerNorm(width)
+        self.kernel = nn.Conv1d(
+            width, width, window, padding=window // 2 * dilation, dilation=dilation
+        )
+
+    def forward(self, vectors: Tensor, mask: Tensor) -> Tensor:
+        active = self.norm(vectors).relu() * mask[..., None]
+        return vectors + self.kernel(active.transpose(1, 2)).transpose(1, 2)
+
+
 class Positions(nn.Module):
     """Projects to `width` and adds sinusoidal positions."""
 
@@ -60,7 +76,7 @@ class TransformerLayer(nn.Module):
         return self.norm(vectors + self.feed_forward(vectors))
 
 
-Layer = Recurrent | Convolution | Positions | TransformerLayer
+Layer = Recurrent | Convolution | ResidualConvolution | Positions | TransformerLayer
 
 
 def encoder_layers(kind: str, inputs: int, *, hidden: int, layers: int, heads: int) -> list[Layer]:
@@ -69,6 +85,8 @@ def encoder_layers(kind: str, inputs: int, *, hidden: int, layers: int, heads: i
         return [Recurrent(nn.LSTM if kind == "lstm" else nn.GRU, w, hidden) for w in widths]
     if kind == "cnn":
         return [Convolution(width, 2 * hidden, 3) for width in widths]
+    if kind == "dilated":
+        return [ResidualConvolution(inputs, 3, 2 ** (depth % 3)) for depth in range(layers)]
     if kind == "transformer":
         blocks = [TransformerLayer(2 * hidden, heads) for _ in widths]
         return [Positions(inputs, 2 * hidden), *blocks]

@@ -4,7 +4,7 @@ import torch
 from torch import Tensor, nn
 
 from hanner.model.dropout import Dropout
-from hanner.settings import Settings
+from hanner.settings import NetworkSettings
 
 MASKED = -1e4
 
@@ -59,7 +59,7 @@ class CrossAttention(nn.Module):
 
 
 class Fusion(nn.Module):
-    def __init__(self, settings: Settings, widths: dict[str, int]) -> None:
+    def __init__(self, settings: NetworkSettings, widths: dict[str, int], dropout: float) -> None:
         super().__init__()
         self.partners = partners(settings.fusion, "".join(widths))
         self.attention = nn.ModuleDict(
@@ -87,7 +87,7 @@ class Fusion(nn.Module):
         self.width = settings.fused_width or joined
         # Dropout comes before the narrowing: after it, too little would be left.
         self.output = nn.Sequential(
-            Dropout(settings.dropout),
+            Dropout(dropout),
             nn.Linear(joined, self.width) if settings.fused_width else nn.Identity(),
         )
 

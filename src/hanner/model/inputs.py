@@ -1,6 +1,7 @@
 """What the network is built from, and what it reads."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import partial
 from typing import Any, Self
 
 import numpy as np
@@ -10,21 +11,29 @@ from torch import Tensor
 from hanner.features.characters import Arrays
 
 Batch = dict[str, Tensor]
-"""The featuriser's arrays. Training adds `tags`, and the distinct ids of `with_distinct`."""
+"""The featuriser's arrays. Training adds targets, and the distinct ids of `with_distinct`."""
+
+
+_ABSENT = partial(np.empty, 0)
 
 
 @dataclass(frozen=True, kw_only=True)
 class Tables:
-    """Fixed knowledge, by character, reading and word id. Row 0 of each vector table is zero."""
+    """Fixed knowledge, by character, reading and word id. Row 0 of each vector table is zero.
 
-    character_rows: np.ndarray
-    character_vectors: np.ndarray
-    glyphs: np.ndarray
-    spellings: np.ndarray
-    word_rows: np.ndarray
-    word_vectors: np.ndarray
-    word_kinds: np.ndarray
-    kinds: np.ndarray
+    A network with ready rows needs only the counts.
+    """
+
+    character_count: int
+    word_count: int
+    character_rows: np.ndarray = field(default_factory=_ABSENT)
+    character_vectors: np.ndarray = field(default_factory=_ABSENT)
+    glyphs: np.ndarray = field(default_factory=_ABSENT)
+    spellings: np.ndarray = field(default_factory=_ABSENT)
+    word_rows: np.ndarray = field(default_factory=_ABSENT)
+    word_vectors: np.ndarray = field(default_factory=_ABSENT)
+    word_kinds: np.ndarray = field(default_factory=_ABSENT)
+    kinds: np.ndarray = field(default_factory=_ABSENT)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -8,7 +8,6 @@ from torch.nn import functional as F
 from hanner.features.pinyin import ALPHABET
 from hanner.model.dropout import Dropout
 from hanner.model.inputs import Batch, Tables
-from hanner.settings import Settings
 
 
 def fixed(module: nn.Module, **arrays: np.ndarray) -> None:
@@ -80,16 +79,27 @@ class CharacterTable(Table):
 
     rows: Tensor
 
-    def __init__(self, settings: Settings, tables: Tables, seen: np.ndarray) -> None:
-        rows, width = tables.character_rows, settings.width
+    def __init__(self, tables: Tables, seen: np.ndarray, width: int, dropout: float) -> None:
+        rows = tables.character_rows
         super().__init__(len(rows))
         fixed(self, rows=rows)
-        self.pretrained = Projected(tables.character_vectors, width, settings.vector_dropout)
+        self.pretrained = Projected(tables.character_vectors, width, dropout)
         self.learned = Seen(len(rows), seen, width, scale=0.1)
         self.norm = nn.LayerNorm(width)
 
     def forward(self, ids: Tensor) -> Tensor:
         return self.norm(self.pretrained(self.rows[ids]) + self.learned(ids))
+
+
+class ReadyTable(Table):
+    """A row for every id, which pretraining has filled."""
+
+    def __init__(self, size: int, width: int) -> None:
+        super().__init__(size)
+        self.weight = nn.Parameter(torch.zeros(size, width))
+
+    def forward(self, ids: Tensor) -> Tensor:
+        return F.embedding(ids, self.weight)
 
 
 class GlyphTable(Table):

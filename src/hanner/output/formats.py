@@ -4,11 +4,11 @@ import csv
 import io
 import json
 import re
-import zlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from hanner.corpus.columns import format_bioes
 from hanner.corpus.document import Entity, Span, to_record
+from hanner.output.highlighting import colour_of, stretches
 
 Tagged = tuple[str, Sequence[Span | Entity]]
 
@@ -16,24 +16,6 @@ _FORMULA_START = re.compile(r"[\t\r\n]|\s*[=+\-@＝＋－＠]")
 _CONTROL = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 # JSON allows these raw, but many line readers split at them.
 _LINE_BREAK = re.compile("[\x85\u2028\u2029]")
-COLOURS = 6
-
-
-def stretches(
-    text: str, entities: Iterable[Span | Entity]
-) -> Iterator[tuple[str, Span | Entity | None]]:
-    """The whole text in order, each stretch with its entity or None."""
-    position = 0
-    for entity in entities:
-        yield text[position : entity.start], None
-        yield text[entity.start : entity.end], entity
-        position = entity.end
-    yield text[position:], None
-
-
-def colour_of(label: str) -> int:
-    usual = {"PER": 0, "LOC": 1, "ORG": 3}
-    return usual.get(label, zlib.crc32(label.encode(errors="replace")) % COLOURS)
 
 
 def printable(text: str) -> str:
@@ -81,7 +63,7 @@ def as_terminal(results: Iterable[Tagged]) -> Iterator[str]:
 
 
 def as_html(results: Iterable[Tagged]) -> Iterator[str]:
-    from hanner.output.pages import render
+    from hanner.output.pages import render  # Jinja2 would slow every other format's start
 
     return render("tagged.html", results=results)
 

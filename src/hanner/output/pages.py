@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from hanner.output.formats import colour_of, stretches
+from hanner.output.highlighting import colour_of, stretches
 
 _ENVIRONMENT = Environment(
     loader=PackageLoader("hanner.output"),

@@ -1,6 +1,5 @@
 """The HTTP service."""
 
-import os
 import socket
 from importlib.metadata import version
 
@@ -12,7 +11,9 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from starlette.requests import ClientDisconnect
 
 from hanner.errors import HannerError
-from hanner.output.formats import as_jsonl, colour_of
+from hanner.machine import usable_cores
+from hanner.output.formats import as_jsonl
+from hanner.output.highlighting import colour_of
 from hanner.output.pages import render
 from hanner.reading import parse_json
 from hanner.tagging.tagger import Tagger
@@ -81,7 +82,7 @@ def _texts(body: bytes) -> list[str]:
 def create_app(tagger: Tagger, *, max_body: int = MAX_BODY, threads: int | None = None) -> FastAPI:
     """`threads` requests are tagged at once, by default one a core. The rest wait their turn."""
     app = FastAPI(title="hanner", version=version("hanner"), redoc_url=None)
-    turns = CapacityLimiter(threads or os.cpu_count() or 1)
+    turns = CapacityLimiter(threads or usable_cores())
     page = "".join(render("service.html", colours={n: colour_of(n) for n in tagger.labels}))
 
     def answer(body: bytes) -> bytes:

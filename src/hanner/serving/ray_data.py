@@ -2,7 +2,6 @@
 
 import json
 import logging
-import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import chain
@@ -17,6 +16,7 @@ import ray
 from hanner.corpus.document import to_record
 from hanner.corpus.texts import record_of
 from hanner.errors import HannerError
+from hanner.machine import usable_cores
 from hanner.reading import line_blocks
 from hanner.tagging.tagger import Tagger
 from hanner.writing import replacing
@@ -112,7 +112,7 @@ def _connected(address: str | None, workers: int | None) -> Iterator[int]:
     if is_ours and address:
         ray.init(address, **_QUIET)
     elif is_ours:
-        workers = workers or os.cpu_count() or 1
+        workers = workers or usable_cores()
         start_local(workers + 1)  # one slot more than the workers fill, for reading
     try:
         context = ray.data.DataContext.get_current()

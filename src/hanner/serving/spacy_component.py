@@ -9,6 +9,7 @@ from spacy.util import filter_spans, minibatch
 
 from hanner.corpus.document import Entity, to_record
 from hanner.errors import unknown
+from hanner.folder.shipped import GENERAL
 from hanner.tagging.tagger import Tagger
 
 _OUTCOMES = {
@@ -69,6 +70,9 @@ Doc.set_extension("hanner", default=None, force=True)
     "hanner",
     assigns=["doc.ents", "token.ent_iob", "token.ent_type"],
     default_config={
+        "model": GENERAL,
+        "labels": None,
+        "join_lines": False,
         "dictionary": None,
         "min_score": 0.0,
         "alignment": "expand",
@@ -83,6 +87,10 @@ def make_recogniser(
     min_score: float,
     alignment: str,
     overwrite: bool,
+    labels: list[str] | None = None,
+    join_lines: bool = False,
 ) -> Recogniser:
-    tagger = Tagger(model, dictionary=dictionary, min_score=min_score)
+    tagger = Tagger(
+        model, dictionary=dictionary, min_score=min_score, labels=labels, join_lines=join_lines
+    )
     return Recogniser(tagger, alignment=alignment, overwrite=overwrite)

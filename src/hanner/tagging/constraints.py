@@ -7,7 +7,8 @@ import numpy as np
 
 from hanner.corpus.document import Span
 from hanner.features.characters import Ints
-from hanner.tagging.decoding import IMPOSSIBLE, Found, tag_ids
+from hanner.scheme import IMPOSSIBLE, tag_ids
+from hanner.tagging.decoding import Found
 from hanner.tagging.dictionary import Constraints
 from hanner.tagging.engine import Engine
 

@@ -1,38 +1,14 @@
-"""Viterbi and forward-backward over BIOES tags, for a whole batch at each step.
+"""Viterbi and forward-backward over BIOES tags, for a whole batch at each step."""
 
-Tag 0 is O. Label i has the tags 4i + 1 to 4i + 4: B, I, E and S.
-"""
-
-from collections.abc import Iterable
 from itertools import cycle
 from typing import NamedTuple
 
 import numpy as np
 
 from hanner.features.characters import Ints
+from hanner.scheme import IMPOSSIBLE, legal_moves
 
-IMPOSSIBLE = -10_000.0
-BEGIN, INSIDE, END, SINGLE = 1, 2, 3, 4
 _RESCALES = (False, False, False, True)
-
-
-def tag_ids(length: int, spans: Iterable[tuple[int, int, int]]) -> Ints:
-    """`spans` are start, end and the label's index."""
-    tags = np.zeros(length, np.int64)
-    for start, end, label in spans:
-        tags[start:end] = 4 * label + INSIDE
-        tags[start] = 4 * label + BEGIN
-        tags[end - 1] = 4 * label + (END if end - start > 1 else SINGLE)
-    return tags
-
-
-def legal_moves(labels: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Which tags may start a text, follow each other, and end a text."""
-    label, prefix = np.divmod(np.arange(4 * labels + 1) - 1, 4)
-    prefix += 1  # O comes out as an S, which moves the same way
-    opens, closes = np.isin(prefix, (BEGIN, SINGLE)), np.isin(prefix, (END, SINGLE))
-    continues = ~closes[:, None] & ~opens & (label[:, None] == label)
-    return opens, closes[:, None] & opens | continues, closes
 
 
 class Found(NamedTuple):

@@ -1,7 +1,7 @@
 """Terms that must, or must not, be entities."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import NamedTuple, Self, TypeAlias
 
@@ -12,13 +12,17 @@ from hanner.corpus.pieces import MAX_ENTITY
 from hanner.errors import HannerError
 from hanner.features.characters import BOUNDARY, Folding, Ints, code_points
 from hanner.features.trie import Trie
+from hanner.tagging.patterns import MARK, Patterns
 from hanner.tagging.terms import FORBIDDEN, entry, read_terms
 
 _BLOCK = 1 << 16
 
 
 class Dictionary:
-    """Maps terms to labels. The label `O`, or None, forbids a term."""
+    """Maps terms to labels. The label `O`, or None, forbids a term.
+
+    A term that starts with `re:` is a regular expression.
+    """
 
     def __init__(self, terms: Mapping[str, str | None]) -> None:
         self.terms = dict(entry(term, label) for term, label in terms.items())
@@ -52,8 +56,11 @@ class Matcher:
     def __init__(self, dictionary: Dictionary, folding: Folding) -> None:
         self._folding = folding
         entries: dict[str, tuple[str, str]] = {}
-        folded_terms = folding.texts(dictionary.terms, digits=False)
-        for folded, (term, label) in zip(folded_terms, dictionary.terms.items(), strict=True):
+        patterns = {t: label for t, label in dictionary.terms.items() if t.startswith(MARK)}
+        terms = {t: label for t, label in dictionary.terms.items() if t not in patterns}
+        self._patterns = Patterns(patterns) if patterns else None
+        folded_terms = folding.texts(terms, digits=False)
+        for folded, (term, label) in zip(folded_terms, terms.items(), strict=True):
             first, first_label = entries.setdefault(folded, (term, label))
             if first_label != label:
                 raise HannerError(
@@ -65,7 +72,15 @@ class Matcher:
 
     def find(self, text: str) -> Constraints:
         """The leftmost, longest occurrences."""
-        found = Constraints([], [])
+        spans = [*self._terms_in(text), *(self._patterns.find(text) if self._patterns else ())]
+        found, position = Constraints([], []), 0
+        for span in sorted(spans, key=lambda span: (span.start, -span.end)):
+            if span.start >= position:
+                (found.forbidden if span.label == FORBIDDEN else found.forced).append(span)
+                position = span.end
+        return found
+
+    def _terms_in(self, text: str) -> Iterator[Span]:
         position = 0
         while position < len(text):
             # One character of context on each side shows whether a Latin word goes on.
@@ -81,8 +96,5 @@ class Matcher:
             starts = starts + position - 1
             ends = (starts + lengths).tolist()
             for start, end, word in zip(starts.tolist(), ends, words.tolist(), strict=True):
-                label = self._labels[word]
-                spans = found.forbidden if label == FORBIDDEN else found.forced
-                spans.append(Span(start, end, label))
+                yield Span(start, end, self._labels[word])
             position = max([position + _BLOCK, *ends[-1:]])
-        return found

@@ -9,6 +9,7 @@ from hanner.corpus.pieces import MAX_ENTITY
 from hanner.corpus.spans import check_label
 from hanner.errors import HannerError, quote
 from hanner.reading import located, read_lines
+from hanner.tagging.patterns import MARK, compiled
 
 logger = logging.getLogger(__name__)
 
@@ -18,15 +19,24 @@ _LABEL_HEADINGS = {"label", "tag", "type", "标签", "类别", "类型"}
 
 
 def entry(term: object, label: object) -> tuple[str, str]:
-    if not isinstance(term, str) or not 0 < len(term.strip()) <= MAX_ENTITY:
+    if isinstance(term, str) and term.strip().startswith(MARK):
+        compiled(term.strip())
+    elif not isinstance(term, str) or not 0 < len(term.strip()) <= MAX_ENTITY:
         raise HannerError(f"a term must have 1 to {MAX_ENTITY} characters, unlike {quote(term)}")
     return term.strip(), FORBIDDEN if label in (None, "o") else check_label(label)
 
 
-def _fields(line: str, delimiter: str | None) -> list[str]:
+def _fields(line: str, delimiter: str | None, columns: int) -> list[str]:
     """A line's cells. One without the file's delimiter parts at its last space or comma."""
     if len(line) > 1000:
         raise HannerError(f"{quote(line)} is too long for a term and a label")
+    if line.lstrip().startswith(MARK):
+        # A pattern has commas of its own, so its line parts from the right.
+        if "\t" in line.strip():
+            return [cell.strip() for cell in line.split("\t")]
+        if delimiter and columns > 2:
+            return [cell.strip() for cell in line.rsplit(delimiter, columns - 1)]
+        delimiter = None
     if delimiter and delimiter in line.strip():
         cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
         return [cell.strip() for cell in cells]
@@ -68,12 +78,13 @@ def read_terms(path: Path, encoding: str | None) -> dict[str, str]:
         )
     counts = {mark: sum(mark in line.strip() for _, line in lines) for mark in "\t,;"}
     delimiter = next((mark for mark, count in counts.items() if 2 * count > len(lines)), None)
-    columns = None
+    columns, width = None, 0
     terms: dict[str, str] = {}
     for number, line in lines:
         with located(path, number):
-            fields = _fields(line, delimiter)
+            fields = _fields(line, delimiter, width)
             if not terms and not columns and (columns := _headed_columns(fields)):
+                width = len(fields)
                 continue
             if columns:
                 cells = [fields[index] for index in columns if index < len(fields)]

@@ -1,6 +1,8 @@
 """Where training runs: the device, its precision, and this process's place among others."""
 
+import logging
 import os
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -9,8 +11,10 @@ import torch
 from torch import distributed
 
 from hanner.errors import HannerError
-from hanner.evaluation.benchmark import processor
+from hanner.machine import processor, usable_cores
 from hanner.settings import Settings
+
+logger = logging.getLogger(__name__)
 
 _BF16_WIDTH = 256
 """On a CPU, narrower layers lose more to the casts than they gain in the products."""
@@ -24,24 +28,47 @@ class Worker:
 
     def autocast_type(self, settings: Settings) -> torch.dtype | None:
         """The type for matrix products, or None for fp32."""
-        if settings.precision != "auto":
-            return torch.bfloat16 if settings.precision == "bf16" else None
+        precision, network = settings.training.precision, settings.network
+        if precision != "auto":
+            return torch.bfloat16 if precision == "bf16" else None
         if self.device.type == "cuda":
             native = torch.cuda.is_bf16_supported(including_emulation=False)
             return torch.bfloat16 if native else torch.float16
-        widest = max(settings.hidden, settings.global_attention, settings.glyph_channels)
-        pays = settings.bert or widest >= _BF16_WIDTH
+        widest = max(network.hidden, network.global_attention, network.glyph_channels)
+        pays = network.tunes_bert or widest >= _BF16_WIDTH
         return torch.bfloat16 if pays and torch.cpu._is_avx512_bf16_supported() else None
+
+
+def _missing_kernels(index: int) -> str:
+    """Why this torch cannot run on a GPU, if it cannot."""
+    major, minor = torch.cuda.get_device_capability(index)
+    built = torch.cuda.get_arch_list()
+    targets = [m for arch in built if (m := re.fullmatch(r"(sm|compute)_(\d+)(\d)[a-z]?", arch))]
+    # Binaries run within their major version, and PTX is compiled for any later GPU.
+    if not targets or any(
+        (int(m[2]), int(m[3])) <= (major, minor) and (m[1] == "compute" or int(m[2]) == major)
+        for m in targets
+    ):
+        return ""
+    return (
+        f"the installed torch has kernels for {', '.join(built)}, and none for "
+        f"{torch.cuda.get_device_name(index)} (sm_{major}{minor})"
+    )
 
 
 def choose_device(name: str) -> torch.device:
     if name == "auto":
         name = "cuda" if torch.cuda.is_available() else "cpu"
+        if name == "cuda" and (cause := _missing_kernels(0)):
+            logger.warning("using the CPU: %s", cause)
+            name = "cpu"
     kind, _, index = name.partition(":")
     if name != "cpu" and not (kind == "cuda" and (not index or index.isdecimal())):
         raise HannerError(f"unknown device {name!r}; choose from auto, cpu, cuda, cuda:N")
     if kind == "cuda" and int(index or 0) >= torch.cuda.device_count():
         raise HannerError(f"the device {name} is not available; use cpu or auto")
+    if kind == "cuda" and (cause := _missing_kernels(int(index or 0))):
+        raise HannerError(f"{cause}; use cpu, or install another build of torch")
     return torch.device(name)
 
 
@@ -57,6 +84,8 @@ def own_device(name: str) -> torch.device:
 def joined(device_name: str) -> Iterator[Worker]:
     """This process, joined to the others if `torchrun` started it."""
     device = own_device(device_name)
+    if "OMP_NUM_THREADS" not in os.environ:  # torch counts the host's cores, not a container's
+        torch.set_num_threads(min(torch.get_num_threads(), usable_cores()))
     if int(os.environ.get("WORLD_SIZE", "1")) == 1:
         yield Worker(device)
         return

@@ -1,22 +1,69 @@
 """Training sentences, and the batches of each epoch."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from hanner.corpus.document import Document
 from hanner.corpus.pieces import training_pieces
-from hanner.features.characters import Arrays, Ints
+from hanner.features.characters import BOUNDARY, Arrays, Ints, code_points
 from hanner.features.featuriser import Featuriser, batches
 from hanner.model.inputs import Vocabulary, with_distinct
-from hanner.settings import Settings
-from hanner.tagging.decoding import tag_ids
+from hanner.scheme import tag_ids
+from hanner.settings import NetworkSettings, Settings, TrainingSettings
 from hanner.tagging.engine import batch_pairs
 from hanner.training.model_labelled import ModelLabelled
+from hanner.training.targets import UNKNOWN
+
+OUTSIDE = "O"
+
+
+def _pieces(documents: Sequence[Document]) -> list[Document]:
+    return [p for d in documents for p in training_pieces(d) if p.spans or p.text.strip()]
+
+
+def _tags(piece: Document, labels: list[str], *, is_partial: bool) -> Ints:
+    spans = [span for span in piece.spans if not (is_partial and span.label == OUTSIDE)]
+    tags = tag_ids(len(piece.text), ((s, e, labels.index(label)) for s, e, label in spans))
+    known = np.full(len(tags), not is_partial)
+    for start, end, _ in piece.spans:
+        known[start:end] = True
+    return np.where(known, tags, UNKNOWN)
+
+
+def frequent_vocabulary(texts: Sequence[str], featuriser: Featuriser, least: int) -> Vocabulary:
+    """The characters that occur, and the lexicon's words that occur at least so often."""
+    characters, words = [], [np.empty(0, np.int64)]
+    for start in range(0, len(texts), 1000):
+        chunk = texts[start : start + 1000]
+        points = featuriser.characters.folding(code_points("".join(chunk)))
+        characters.append(np.unique(featuriser.characters.ids(points)))
+        if featuriser.lexicon:
+            parted = np.insert(points, np.cumsum([len(text) for text in chunk]), BOUNDARY)
+            words.append(featuriser.lexicon.trie.match(parted).words)
+    ids, counts = np.unique(np.concatenate(words), return_counts=True)
+    seen = np.union1d([0], np.concatenate(characters))
+    return Vocabulary(characters=seen, words=ids[counts >= least])
+
+
+def planned(
+    parts: Sequence[Ints], lengths: Sequence[int], size: int, pairs: int, seed: Sequence[int]
+) -> list[Ints]:
+    """An epoch's batches, each within a part: like lengths, with noise so that batches vary."""
+    random = np.random.default_rng(seed)
+    plan: list[Ints] = []
+    for part in filter(len, parts):
+        noisy = np.take(lengths, part) * random.uniform(0.9, 1.1, len(part))
+        plan += batches(part[np.argsort(noisy)], lengths, size, pairs)
+    return [plan[index] for index in random.permutation(len(plan))]
 
 
 class Examples:
-    """The gold sentences, and after them the model-labelled ones."""
+    """The gold sentences, then the partly labelled ones, then the model-labelled ones.
+
+    Of a partly labelled sentence only the spans are known, and one labelled O is no entity.
+    """
 
     def __init__(
         self,
@@ -24,58 +71,39 @@ class Examples:
         labels: list[str],
         featuriser: Featuriser,
         model_labelled: ModelLabelled | None = None,
+        partial: Sequence[Document] = (),
     ) -> None:
-        pieces = [p for d in documents for p in training_pieces(d) if p.spans or p.text.strip()]
-        index = {label: position for position, label in enumerate(labels)}
+        gold, partial = _pieces(documents), [p for p in _pieces(partial) if p.spans]
         self.featuriser = featuriser
-        self._labels, self._model_labelled = labels, model_labelled
+        self._labels, self._model_labelled, self._gold = labels, model_labelled, len(gold)
         taught = model_labelled.documents if model_labelled else []
-        self.texts = [piece.text for piece in (*pieces, *taught)]
+        self.texts = [piece.text for piece in (*gold, *partial, *taught)]
         self.lengths = [len(text) for text in self.texts]
         self._characters = sum(self.lengths)
-        self.tags = [
-            tag_ids(len(piece.text), ((s, e, index[label]) for s, e, label in piece.spans))
-            for piece in pieces
-        ]
+        self.tags = [_tags(piece, labels, is_partial=False) for piece in gold]
+        self.tags += [_tags(piece, labels, is_partial=True) for piece in partial]
 
-    def vocabulary(self, settings: Settings) -> Vocabulary:
-        """The characters that occur, and the words that occur more than once."""
-        characters, words = [], [np.empty(0, np.int64)]
-        lookup = Featuriser(
-            characters=self.featuriser.characters,
-            lexicon=self.featuriser.lexicon if settings.learned_words else None,
+    def vocabulary(self, settings: NetworkSettings) -> Vocabulary:
+        lookup = (
+            self.featuriser if settings.learned_words else replace(self.featuriser, lexicon=None)
         )
-        for batch in batches(np.argsort(self.lengths), self.lengths, 50_000, 10**9):
-            inputs = lookup([self.texts[index] for index in batch])
-            characters.append(np.unique(inputs["characters"]))
-            if "words" in inputs:
-                words.append(inputs["words"][np.isin(inputs["slots"] % 4, (0, 3))])
-        ids, counts = np.unique(np.concatenate(words), return_counts=True)
-        return Vocabulary(
-            characters=np.union1d([0], np.concatenate(characters)), words=ids[counts > 1]
-        )
+        return frequent_vocabulary(self.texts, lookup, least=2)
 
-    def batch_characters(self, settings: Settings) -> int:
+    def batch_characters(self, settings: TrainingSettings) -> int:
         """A small corpus gets small batches, or it would have too few steps to learn in."""
         return max(min(settings.batch_characters, self._characters // settings.min_batches), 1)
 
     def plan(self, settings: Settings, seed: Sequence[int]) -> list[Ints]:
-        """An epoch's batches: sentences of like length, with noise so that batches vary."""
-        random = np.random.default_rng(seed)
-        gold, taught = np.split(np.arange(len(self.texts)), [len(self.tags)])
-        size, pairs = self.batch_characters(settings), 4 * batch_pairs(settings.model_dump())
-        planned: list[Ints] = []
-        for part in (gold, taught) if len(taught) else (gold,):
-            noisy = np.take(self.lengths, part) * random.uniform(0.9, 1.1, len(part))
-            planned += batches(part[np.argsort(noisy)], self.lengths, size, pairs)
-        return [planned[index] for index in random.permutation(len(planned))]
+        parts = np.split(np.arange(len(self.texts)), [self._gold, len(self.tags)])
+        pairs = 4 * batch_pairs(settings.network.global_attention)
+        return planned(parts, self.lengths, self.batch_characters(settings.training), pairs, seed)
 
     def arrays(self, batch: Ints) -> Arrays:
-        """The inputs and targets of a batch, which is all gold or all model-labelled."""
+        """The inputs and targets of a batch, whose sentences are all of one kind."""
         inputs = with_distinct(self.featuriser([self.texts[index] for index in batch]))
         if self._model_labelled and batch[0] >= len(self.tags):
             return inputs | self._model_labelled.targets(batch - len(self.tags), self._labels)
-        inputs["tags"] = np.zeros_like(inputs["characters"])
+        tags = np.zeros_like(inputs["characters"])
         for row, index in enumerate(batch):
-            inputs["tags"][row, : self.lengths[index]] = self.tags[index]
-        return inputs
+            tags[row, : self.lengths[index]] = self.tags[index]
+        return inputs | {"tags" if batch[0] < self._gold else "partial_tags": tags}

@@ -19,9 +19,11 @@ from hanner.evaluation.scores import predict, score
 from hanner.features.characters import Ints
 from hanner.model.inputs import Batch
 from hanner.model.network import Network
+from hanner.settings import Settings
 from hanner.tagging.tagger import Tagger
 from hanner.training.devices import Worker
 from hanner.training.examples import Examples
+from hanner.training.objective import share, stepper_for
 from hanner.training.step import Stepper
 from hanner.training.storage import eager_engine
 from hanner.writing import replacing
@@ -43,7 +45,7 @@ def best_epoch(history: Sequence[Epoch]) -> Epoch:
     return max(history, key=lambda epoch: (epoch.dev_f1, epoch.epoch))
 
 
-def _read_checkpoint(path: Path, worker: Worker) -> dict[str, Any] | None:
+def read_checkpoint(path: Path, worker: Worker) -> dict[str, Any] | None:
     state = None
     if worker.rank == 0 and path.exists():
         try:
@@ -58,8 +60,10 @@ def _read_checkpoint(path: Path, worker: Worker) -> dict[str, Any] | None:
 
 def _prepared(stepper: Stepper, examples: Examples, plan: list[Ints]) -> Iterator[Batch]:
     """Many batches go to the device together, so that few steps wait for a copy."""
-    for start in range(0, len(plan), _RESIDENT):
-        yield from [stepper.share(examples, batch) for batch in plan[start : start + _RESIDENT]]
+    resident = 1 if stepper.worker.device.type == "cpu" else _RESIDENT
+    for start in range(0, len(plan), resident):
+        batches = plan[start : start + resident]
+        yield from [share(examples, batch, stepper.settings, stepper.worker) for batch in batches]
 
 
 def fit(
@@ -67,24 +71,24 @@ def fit(
     examples: Examples,
     dev: Sequence[Document],
     *,
+    settings: Settings,
     seed: int,
     worker: Worker,
     checkpoint: Path,
 ) -> list[Epoch]:
     """Train, and leave the best epoch's weights in the first worker's network."""
-    settings = network.settings
-    epochs = settings.epochs
+    epochs = settings.training.epochs
     plans = [examples.plan(settings, (seed, epoch)) for epoch in range(epochs)]
-    stepper = Stepper(network, worker, total_steps=sum(map(len, plans)))
+    stepper = stepper_for(network, settings, worker, total_steps=sum(map(len, plans)))
     history: list[Epoch] = []
     best = []
-    if state := _read_checkpoint(checkpoint, worker):
+    if state := read_checkpoint(checkpoint, worker):
         stepper.restore(state["stepper"])
         history, best = [Epoch(*row) for row in state["history"]], state["best"]
         logger.info("resuming after epoch %d", len(history))
 
     # In fp32, scoring dev with BERT would take a fifth of an epoch.
-    dev_precision = worker.autocast_type(settings) if settings.bert else None
+    dev_precision = worker.autocast_type(settings) if settings.network.tunes_bert else None
     console = Console(stderr=True)
     for epoch in range(len(history), epochs):
         started = time.perf_counter()

@@ -3,7 +3,7 @@
 import hashlib
 import json
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Self
@@ -40,6 +40,15 @@ class ModelLabelled:
     """(characters, tags), for one text after another."""
     crf: Arrays
 
+    @classmethod
+    def joined(cls, parts: Sequence[Self]) -> Self:
+        """Parts that one teacher labelled, one after another."""
+        return replace(
+            parts[0],
+            documents=[document for part in parts for document in part.documents],
+            emissions=np.concatenate([part.emissions for part in parts]),
+        )
+
     def save(self, folder: Path) -> None:
         with text_file(folder / TEXTS) as stream:
             stream.writelines(as_jsonl((d.text, d.spans) for d in self.documents))
@@ -67,7 +76,7 @@ class ModelLabelled:
         return np.cumsum([0, *(len(document.text) for document in self.documents)])
 
     def targets(self, batch: Ints, labels: Sequence[str]) -> Arrays:
-        """What `CRF.soft_loss` needs for these sentences, with tags in the order of `labels`."""
+        """What `soft_loss` needs for these sentences, with tags in the order of `labels`."""
         tags = [0, *(4 * self.labels.index(label) + i for label in labels for i in (1, 2, 3, 4))]
         lengths = self._starts[batch + 1] - self._starts[batch]
         emissions = np.zeros((len(batch), lengths.max(), len(tags)), np.float32)

@@ -12,18 +12,29 @@ import numpy as np
 from safetensors.numpy import load_file, save_file
 
 import hanner
+from hanner.errors import HannerError
 from hanner.features.build_lexicon import build_lexicon
 from hanner.features.characters import Characters
 from hanner.features.featuriser import Featuriser
 from hanner.features.glyphs import build_glyphs, load_glyphs
 from hanner.features.lexicon import Lexicon
 from hanner.features.pinyin import Pinyin
+from hanner.features.states import FrozenBert
 from hanner.features.variants import build_folding
+from hanner.folder.contents import (
+    CHARACTERS,
+    FROZEN_BERT,
+    GLYPHS,
+    PINYIN,
+    VECTORS,
+    WORDS,
+    ModelFolder,
+)
+from hanner.model.bert import quantise
 from hanner.model.inputs import Tables
-from hanner.settings import Settings
+from hanner.settings import NetworkSettings
 from hanner.sources.bundles import FONTS, check_resources, copy_fonts, copy_words
 from hanner.sources.fetch import cache_folder
-from hanner.tagging.folder import CHARACTERS, GLYPHS, PINYIN, VECTORS, WORDS, ModelFolder
 from hanner.writing import replacing
 
 logger = logging.getLogger(__name__)
@@ -36,6 +47,10 @@ def source_digest(*packages: str) -> str:
         for path in sorted((Path(hanner.__file__).parent / package).glob("*.*")):
             digest.update(path.read_bytes())
     return digest.hexdigest()[:16]
+
+
+def digest_of(value: object) -> str:
+    return hashlib.sha256(ascii(value).encode()).hexdigest()[:24]
 
 
 @dataclass(frozen=True)
@@ -56,7 +71,8 @@ class Resources:
 
     @classmethod
     def from_model(cls, folder: ModelFolder) -> Self:
-        return cls({n: folder.checked(n) for n in (WORDS, VECTORS, CHARACTERS, GLYPHS, PINYIN)})
+        names = (WORDS, VECTORS, CHARACTERS, GLYPHS, PINYIN, FROZEN_BERT)
+        return cls({n: folder.checked(n) for n in names if n in folder.manifest.checksums})
 
     @classmethod
     def named(cls, name: str) -> Self:
@@ -84,26 +100,54 @@ class Resources:
 
     @cached_property
     def pinyin(self) -> Pinyin:
+        if PINYIN not in self.files:  # only `explain` asks a model without them for readings
+            return Pinyin.build(self.characters.folding)
         return Pinyin(load_file(self.files[PINYIN]))
 
     @cached_property
-    def tables(self) -> Tables:
-        vectors = load_file(self.files[VECTORS])
-        ids = self.characters.ids(vectors.pop("character_points"))
-        rows = np.zeros(len(self.characters), np.int64)
-        rows[ids[ids > 0]] = np.flatnonzero(ids) + 1
-        glyphs = load_glyphs(self.files[GLYPHS])
-        return Tables(
-            character_rows=rows, glyphs=glyphs, spellings=self.pinyin.spellings, **vectors
-        )
+    def frozen_bert(self) -> FrozenBert:
+        return FrozenBert(self.files[FROZEN_BERT], self.characters.folding)
 
-    def featuriser(self, settings: Settings) -> Featuriser:
+    @cached_property
+    def tables(self) -> Tables:
+        arrays = load_file(self.files[VECTORS]) if VECTORS in self.files else {}
+        if arrays:
+            ids = self.characters.ids(arrays.pop("character_points"))
+            arrays["character_rows"] = np.zeros(len(self.characters), np.int64)
+            arrays["character_rows"][ids[ids > 0]] = np.flatnonzero(ids) + 1
+        if GLYPHS in self.files:
+            arrays |= {
+                "glyphs": load_glyphs(self.files[GLYPHS]),
+                "spellings": self.pinyin.spellings,
+            }
+        return Tables(character_count=len(self.characters), word_count=len(self.lexicon), **arrays)
+
+    def with_file(self, name: str, path: Path) -> Self:
+        return type(self)(self.files | {name: path})
+
+    def fitting(self, settings: NetworkSettings) -> Self:
+        """These, with the frozen BERT that `settings` ask for, quantised once into the cache."""
+        if settings.ready_rows != bool(self.lexicon.rows):
+            raise HannerError("ready_rows is for the presets that start from the shipped backbone")
+        if not settings.bert_states or FROZEN_BERT in self.files:
+            return self
+        # A folder's encoder may have been trained further since it was last quantised.
+        changed = [file.stat().st_mtime_ns for file in sorted(Path(settings.bert).glob("*"))]
+        recipe = (settings.bert, changed, settings.bert_states, source_digest("model"))
+        graph = cache_folder() / "resources" / f"bert-{digest_of(recipe)}.onnx"
+        if not graph.exists():
+            with replacing(graph) as draft:
+                quantise(settings.bert, settings.bert_states, draft)
+        return self.with_file(FROZEN_BERT, graph)
+
+    def featuriser(self, settings: NetworkSettings) -> Featuriser:
         return Featuriser(
             characters=self.characters,
             lexicon=self.lexicon if "L" in settings.embeddings else None,
             pooling=settings.pooling,
             pinyin=self.pinyin if "P" in settings.embeddings else None,
             segmentation=settings.segmentation,
+            states=self.frozen_bert.of if settings.bert_states else None,
         )
 
     def copy_to(self, folder: Path) -> None:

@@ -8,73 +8,56 @@ import torch
 from torch import Tensor, nn
 from torch.nn.parallel import DistributedDataParallel
 
-from hanner.features.characters import Ints
-from hanner.model.inputs import Batch, to_batch
-from hanner.model.network import Network
+from hanner.model.inputs import Batch
+from hanner.settings import TrainingSettings
 from hanner.training.devices import Worker
-from hanner.training.examples import Examples
-
-_LOSS_CHARACTERS = 32
-"""The loss is reported and clipped per this many characters, about a sentence."""
+from hanner.training.muon import Muon
 
 
-class Objective(nn.Module):
-    def __init__(self, network: Network, autocast: torch.dtype | None) -> None:
-        super().__init__()
-        self.network, self.autocast = network, autocast
-
-    def forward(self, batch: Batch) -> Tensor:
-        crf, lengths = self.network.crf, batch["lengths"]
-        with torch.autocast(lengths.device.type, self.autocast, self.autocast is not None):
-            emissions = self.network(batch)
-        if "tags" in batch:
-            loss = crf.loss(emissions, batch["tags"], lengths)
-        else:
-            loss = crf.soft_loss(emissions, batch["marginals"], batch["moves"], lengths)
-        return loss * batch["weight"]
-
-
-def _optimiser(network: Network) -> torch.optim.Optimizer:
-    settings = network.settings
-    groups: dict[tuple[float, float], list[Tensor]] = {}
-    for name, parameter in network.named_parameters():
+def _optimiser(objective: nn.Module, settings: TrainingSettings) -> torch.optim.Optimizer:
+    groups: dict[tuple[float, float, bool], list[Tensor]] = {}
+    for name, parameter in objective.named_parameters():
         if parameter.requires_grad:
-            rate = settings.bert_lr if name.startswith("bert.") else settings.lr
-            decays = parameter.ndim > 1 and not name.startswith("crf.")
-            groups.setdefault((rate, settings.weight_decay * decays), []).append(parameter)
+            path = name.split(".")
+            rate = settings.lr * (1 if "backbone" in path else settings.head_lr_factor)
+            rate = settings.bert_lr if ".bert.encoder." in name else rate
+            decays = parameter.ndim > 1 and "crf" not in path
+            is_layer = "backbone" in path and not {"embedders", "encoder"} & set(path)
+            orthogonal = settings.optimiser == "muon" and decays and is_layer
+            key = (rate, settings.weight_decay * decays, orthogonal)
+            groups.setdefault(key, []).append(parameter)
     options = [
-        {"params": parameters, "lr": rate, "peak_lr": rate, "weight_decay": decay}
-        for (rate, decay), parameters in groups.items()
+        {"params": group, "lr": rate, "peak_lr": rate, "weight_decay": decay, "orthogonal": muon}
+        for (rate, decay, muon), group in groups.items()
     ]
     if settings.optimiser == "adadelta":
         return torch.optim.Adadelta(options, foreach=True)
-    return torch.optim.AdamW(options, fused=True)
+    return (Muon if settings.optimiser == "muon" else torch.optim.AdamW)(options, fused=True)
 
 
 class Stepper:
-    """The optimiser, its schedule, and a running average of the weights."""
+    """The optimiser, its schedule, and a running average of the weights.
 
-    def __init__(self, network: Network, worker: Worker, total_steps: int) -> None:
-        self.settings, self.worker, self.total_steps = network.settings, worker, total_steps
-        autocast = worker.autocast_type(self.settings)
-        self.objective: nn.Module = Objective(network.to(worker.device), autocast)
+    `objective` gives a batch's loss. Its weights outside a part named `backbone` are heads.
+    """
+
+    def __init__(
+        self,
+        objective: nn.Module,
+        settings: TrainingSettings,
+        worker: Worker,
+        total_steps: int,
+        autocast: torch.dtype | None = None,
+    ) -> None:
+        self.settings, self.worker, self.total_steps = settings, worker, total_steps
+        self.objective = objective.to(worker.device)
         if worker.world > 1:
-            self.objective = DistributedDataParallel(self.objective, forward_sync_buffers=False)
-        self.optimiser = _optimiser(network)
+            self.objective = DistributedDataParallel(objective, forward_sync_buffers=False)
+        self.optimiser = _optimiser(objective, settings)
         self.scaler = torch.GradScaler(worker.device.type, enabled=autocast == torch.float16)
-        self.parameters: list[Tensor] = [p for p in network.parameters() if p.requires_grad]
-        self.average = [p.detach().clone() for p in self.parameters if self.settings.averaging]
+        self.parameters: list[Tensor] = [p for p in objective.parameters() if p.requires_grad]
+        self.average = [p.detach().clone() for p in self.parameters if settings.averaging]
         self.steps = 0
-
-    def share(self, examples: Examples, batch: Ints) -> Batch:
-        """This worker's part of a batch, weighted so that the workers' mean is the whole."""
-        rank, world = self.worker.rank, self.worker.world
-        mine = batch[rank::world]
-        # A worker left without a sentence still has to join the exchange of gradients.
-        tensors = to_batch(examples.arrays(mine if len(mine) else batch[:1]), self.worker.device)
-        size = max(examples.batch_characters(self.settings), _LOSS_CHARACTERS)
-        weight = world * _LOSS_CHARACTERS / size * bool(len(mine))
-        return tensors | {"weight": torch.tensor(weight, device=self.worker.device)}
 
     def _schedule(self) -> float:
         """Linear warm-up, then linear decay to zero."""
@@ -129,6 +112,7 @@ class Stepper:
     def restore(self, state: dict[str, Any]) -> None:
         self.set_weights(state["weights"])
         self.optimiser.load_state_dict(state["optimiser"])
-        self.scaler.load_state_dict(state["scaler"])
+        if state["scaler"]:  # only fp16 has one, and the run may have begun in another precision
+            self.scaler.load_state_dict(state["scaler"])
         self.average = [tensor.to(self.worker.device) for tensor in state["average"]]
         self.steps = state["steps"]

@@ -1,6 +1,6 @@
 """Keep a network in a model folder, and bring it back."""
 
-import os
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
@@ -10,73 +10,97 @@ from safetensors.torch import load, save
 from hanner.errors import HannerError
 from hanner.features.characters import Arrays
 from hanner.features.featuriser import Featuriser
-from hanner.model.bert import blank_pretrained
+from hanner.folder.contents import BERT_CONFIG, TRANSITIONS, WEIGHTS, ModelFolder
+from hanner.folder.manifest import Manifest
+from hanner.folder.migrations import weight_name
+from hanner.folder.shipped import locate
+from hanner.model.backbone import Backbone
+from hanner.model.bert import BertEmbedder, StatesEmbedder, blank_pretrained
 from hanner.model.inputs import Vocabulary, to_batch, with_distinct
-from hanner.model.network import Network
-from hanner.settings import Settings, presets, validate
+from hanner.model.network import CrfHead, Network
+from hanner.settings import Settings
 from hanner.tagging.decoding import Decoder
 from hanner.tagging.engine import Engine, batch_pairs
-from hanner.tagging.folder import BERT_CONFIG, MANIFEST, TRANSITIONS, WEIGHTS, ModelFolder
-from hanner.tagging.tagger import Tagger
 from hanner.training.resources import Resources
 
 
-def check_replaceable(out: Path) -> None:
-    """Only an empty folder, or a model and nothing else, may give way to a new model."""
-    parent = next(folder for folder in out.resolve().parents or [out] if folder.exists())
-    if not (parent.is_dir() and os.access(parent, os.W_OK)):
-        raise HannerError(f"cannot write {out}: {parent} is not a folder that you may write in")
-    if not out.exists() or (out.is_dir() and not any(out.iterdir())):
-        return
-    if not (out / MANIFEST).is_file():
-        raise HannerError(f"{out} exists and is not a model; choose another output folder")
-    ours = {MANIFEST, *ModelFolder.open(out).manifest.checksums}
-    for path in sorted(out.rglob("*")):
-        if path.is_file() and path.name[0] != "." and path.relative_to(out).as_posix() not in ours:
-            raise HannerError(f"{path} is not part of the model that would be replaced; move it")
+@dataclass(frozen=True, kw_only=True)
+class Model:
+    """All that a model folder holds. A pretrained backbone has no head."""
+
+    settings: Settings
+    resources: Resources
+    backbone: Backbone
+    head: CrfHead | None = None
+    rules: tuple[str, ...] = ()
+
+    @property
+    def labels(self) -> list[str]:
+        return self.head.labels if self.head else []
+
+    @property
+    def network(self) -> Network:
+        if not self.head:
+            raise HannerError("this is a backbone, which has no labels; train a model from it")
+        return Network(self.backbone, self.head)
+
+    def featuriser(self) -> Featuriser:
+        return self.resources.featuriser(self.settings.network)
 
 
-def save_network(network: Network, resources: Resources, folder: Path) -> ModelFolder:
-    resources.copy_to(folder)
-    weights = {
-        name: value.cpu().contiguous().clone() for name, value in network.state_dict().items()
-    }
-    for name, ids in vars(network.vocabulary).items():
+def _parts(backbone: Backbone, head: CrfHead | None) -> torch.nn.Module:
+    return Network(backbone, head) if head else torch.nn.ModuleDict({"backbone": backbone})
+
+
+def save_model(model: Model, folder: Path) -> ModelFolder:
+    model.resources.copy_to(folder)
+    parts = _parts(model.backbone, model.head)
+    if model.head:
+        scores = {name: torch.from_numpy(a) for name, a in model.head.crf.to_arrays().items()}
+        (folder / TRANSITIONS).write_bytes(save(scores))
+    weights = {name: value.cpu().contiguous().clone() for name, value in parts.state_dict().items()}
+    for name, ids in vars(model.backbone.vocabulary).items():
         weights[f"vocabulary.{name}"] = torch.from_numpy(ids)
+    (folder / WEIGHTS).parent.mkdir(exist_ok=True)
     (folder / WEIGHTS).write_bytes(save(weights))
-    scores = {name: torch.from_numpy(array) for name, array in network.crf.to_arrays().items()}
-    (folder / TRANSITIONS).write_bytes(save(scores))
-    if network.bert:
-        network.bert.encoder.config.to_json_file(folder / BERT_CONFIG)
-    return ModelFolder.seal(folder, network.labels, network.settings.model_dump())
+    if isinstance(model.backbone.bert, BertEmbedder):
+        model.backbone.bert.encoder.config.to_json_file(folder / BERT_CONFIG)
+    manifest = Manifest(labels=model.labels, settings=model.settings.flat(), rules=[*model.rules])
+    return ModelFolder.seal(folder, manifest)
 
 
-def load_network(path: Path) -> tuple[Network, Resources]:
-    folder = ModelFolder.open(path)
-    settings = validate(Settings, presets()["defaults"] | folder.manifest.settings)
-    resources = Resources.from_model(folder)
-    weights = load(folder.read(WEIGHTS))
+def load_model(path: Path) -> Model:
+    """In evaluation mode."""
+    folder = ModelFolder.open(locate(path))
+    manifest = folder.manifest
+    settings, resources = Settings.from_flat(manifest.settings), Resources.from_model(folder)
+    stored = load(folder.read(WEIGHTS))
+    weights = {weight_name(name, manifest.format_version): value for name, value in stored.items()}
     seen = {name: weights.pop(f"vocabulary.{name}").numpy() for name in ("characters", "words")}
-    pretrained = None
-    if settings.bert:
-        config = folder.checked(BERT_CONFIG)
-        pretrained = blank_pretrained(config, weights["bert.pieces"], weights["bert.markers"])
-    network = Network(
-        settings,
-        labels=folder.manifest.labels,
+    bert: BertEmbedder | StatesEmbedder | None = None
+    if settings.network.bert_states:
+        bert = StatesEmbedder(weights["backbone.bert.projection.weight"].shape[1])
+    elif settings.network.bert:
+        tokens = (weights["backbone.bert.pieces"], weights["backbone.bert.markers"])
+        bert = BertEmbedder(blank_pretrained(folder.checked(BERT_CONFIG), *tokens))
+    backbone = Backbone(
+        settings.network,
+        settings.training,
         tables=resources.tables,
         vocabulary=Vocabulary(**seen),
-        pretrained=pretrained,
+        bert=bert,
     )
-    network.load_state_dict(weights)
-    return network.eval(), resources
+    head = CrfHead(backbone.width, manifest.labels) if manifest.labels else None
+    _parts(backbone, head).eval().load_state_dict(weights)
+    rules = tuple(manifest.rules)
+    return Model(settings=settings, resources=resources, backbone=backbone, head=head, rules=rules)
 
 
 def eager_engine(
     network: Network, featuriser: Featuriser, autocast: torch.dtype | None = None
 ) -> Engine:
     """An engine that runs the network in PyTorch, as it stands."""
-    device = network.output.weight.device
+    device = network.head.output.weight.device
 
     def emissions(inputs: Arrays) -> np.ndarray:
         with torch.no_grad(), torch.autocast(device.type, autocast, autocast is not None):
@@ -84,13 +108,9 @@ def eager_engine(
 
     network.eval()
     return Engine(
-        labels=network.labels,
+        labels=network.head.labels,
         featuriser=featuriser,
         emissions=emissions,
-        decoder=Decoder(**network.crf.to_arrays()),
-        batch_pairs=batch_pairs(network.settings.model_dump()),
+        decoder=Decoder(**network.head.crf.to_arrays()),
+        batch_pairs=batch_pairs(network.backbone.settings.global_attention),
     )
-
-
-def eager_tagger(network: Network, featuriser: Featuriser) -> Tagger:
-    return Tagger(eager_engine(network, featuriser))

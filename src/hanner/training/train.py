@@ -2,67 +2,101 @@
 
 import hashlib
 import logging
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from functools import cache
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import torch
 
 from hanner.corpus.document import Document, labels_of
 from hanner.errors import HannerError
 from hanner.features.characters import text_of
-from hanner.model.bert import load_pretrained
-from hanner.model.inputs import Pretrained
-from hanner.model.network import Network
-from hanner.settings import ARCHITECTURE, Settings
+from hanner.folder.destination import Destination
+from hanner.model.backbone import Backbone
+from hanner.model.bert import BertEmbedder, StatesEmbedder, load_pretrained
+from hanner.model.inputs import Pretrained, Vocabulary
+from hanner.model.network import CrfHead, Network
+from hanner.settings import Settings
 from hanner.sources.fetch import cache_folder
-from hanner.training.continuing import inherit
-from hanner.training.devices import flushing_denormals, joined
+from hanner.training.devices import describe, flushing_denormals, joined
 from hanner.training.examples import Examples
 from hanner.training.export import write_onnx
 from hanner.training.loop import Epoch, best_epoch, fit
 from hanner.training.model_labelled import ModelLabelled, check_teachable
+from hanner.training.pretrained import with_corpus_words
 from hanner.training.resources import Resources, source_digest
-from hanner.training.storage import check_replaceable, save_network
-from hanner.writing import replacing
+from hanner.training.storage import Model, save_model
+from hanner.training.transfer import NewIds, check_continuable, inherit
 
 logger = logging.getLogger(__name__)
 
 MAX_LABELS = 200
 
 
-def _checkpoint_path(network: Network, resources: Resources, *run: object) -> Path:
-    """Named by all that decides the result, so only the very same run resumes from it."""
+def _checkpoint_path(model: Model, *run: object) -> Path:
+    """Named by all that decides the result but the precision, so only that run resumes from it."""
     code = source_digest("corpus", "features", "model", "training")
-    digest = hashlib.sha256(repr((code, network.settings, run)).encode())
-    for path in resources.files.values():
+    digest = hashlib.sha256(repr((code, model.settings.changed(precision="auto"), run)).encode())
+    for path in model.resources.files.values():
         digest.update(path.read_bytes())
-    for tensor in network.state_dict().values():
+    for tensor in model.network.state_dict().values():
         digest.update(tensor.numpy().tobytes())
     return cache_folder() / "checkpoints" / f"{digest.hexdigest()[:24]}.pt"
 
 
-def _pretrained(
-    settings: Settings, resources: Resources, parent: Network | None
-) -> Pretrained | None:
-    if parent and (bert := parent.bert):
-        bert.encoder.requires_grad_(True)
-        return Pretrained(encoder=bert.encoder, pieces=bert.pieces, markers=bert.markers)
-    if settings.bert:
-        return load_pretrained(settings.bert, text_of(resources.characters.points))
-    return None
+def _bert(
+    settings: Settings, resources: Resources, parent: Model | None
+) -> BertEmbedder | StatesEmbedder | None:
+    network, training = settings.network, settings.training
+    if network.bert_states:
+        return StatesEmbedder(resources.frozen_bert.width, training.vector_dropout)
+    if not network.bert:
+        return None
+    if parent and isinstance(bert := parent.backbone.bert, BertEmbedder):
+        pretrained = Pretrained(encoder=bert.encoder, pieces=bert.pieces, markers=bert.markers)
+    else:
+        pretrained = load_pretrained(network.bert, text_of(resources.characters.points))
+    return BertEmbedder(
+        pretrained, frozen=training.bert_frozen, frozen_layers=training.bert_frozen_layers
+    )
+
+
+def _untrained(
+    settings: Settings,
+    resources: Resources,
+    labels: list[str],
+    vocabulary: Vocabulary,
+    parent: Model | None,
+) -> Model:
+    if parent:
+        new_ids = NewIds.between(parent.resources, resources)
+        vocabulary |= new_ids.of(parent.backbone.vocabulary)
+    backbone = Backbone(
+        settings.network,
+        settings.training,
+        tables=resources.tables,
+        vocabulary=vocabulary,
+        bert=_bert(settings, resources, parent),
+    )
+    head = CrfHead(backbone.width, labels)
+    if parent:
+        inherit(Network(backbone, head), parent, new_ids)
+    # Rules would overrule what the corpus teaches of their labels.
+    rules = tuple(label for label in parent.rules if label not in labels) if parent else ()
+    return Model(settings=settings, resources=resources, backbone=backbone, head=head, rules=rules)
 
 
 def checked_labels(
-    documents: Sequence[Document], settings: Settings, parent: Network | None
+    documents: Sequence[Document], settings: Settings, parent: Model | None
 ) -> list[str]:
     """The labels of the model that these would train, if they can train one."""
     labels = labels_of(documents)
     if not labels:
         raise HannerError("the training data has no entities")
     if parent:
-        for name in ARCHITECTURE:
-            if getattr(settings, name) != getattr(parent.settings, name) and "frozen" not in name:
-                raise HannerError(f"{name} cannot change when continuing from a trained model")
+        check_continuable(settings.network, parent)
         labels = list(dict.fromkeys(parent.labels + labels))
     if len(labels) > MAX_LABELS:
         raise HannerError(f"the training data has {len(labels)} labels; the limit is {MAX_LABELS}")
@@ -72,23 +106,26 @@ def checked_labels(
 def train(
     documents: Sequence[Document],
     dev: Sequence[Document],
-    out: Path,
+    out: Path | Destination,
     *,
     settings: Settings,
-    resources: Resources,
+    resources: Resources | None = None,
+    parent: Model | None = None,
+    words: Iterable[str] | None = (),
     seed: int = 1,
     device: str = "auto",
-    parent: Network | None = None,
     model_labelled: ModelLabelled | None = None,
+    partial: Sequence[Document] = (),
     export: bool = True,
 ) -> list[Epoch]:
     """Train on `documents`, keep the epoch that is best on `dev`, and write the model to `out`.
 
-    `parent` is a network to continue from, with its own `resources`. `model_labelled` is more
-    text, with a teacher's scores. Under `torchrun`, only the first process writes, and the others
-    return no epochs.
+    `parent` is a model or backbone to continue from, by default with its resources. If those have
+    ready rows, they gain `words` and the corpus's frequent ones, unless `words` is None.
+    `model_labelled` is more text, with a teacher's scores. Under `torchrun`, only the first
+    process writes, and the others return no epochs.
     """
-    check_replaceable(out)
+    destination = out if isinstance(out, Destination) else Destination(out)
     labels = checked_labels(documents, settings, parent)
     if model_labelled:
         check_teachable(labels, model_labelled.labels)
@@ -97,31 +134,42 @@ def train(
             labels += extra
     if not labels_of(dev):
         logger.warning("the dev data has no entities, so the last epoch will be kept")
-    with joined(device) as worker, flushing_denormals():
-        featuriser = resources.featuriser(settings)
-        examples = Examples(documents, labels, featuriser, model_labelled)
-        vocabulary = examples.vocabulary(settings)
+    with joined(device) as worker, flushing_denormals(), TemporaryDirectory() as scratch:
+        logger.info("training on %s: %s", worker.device, describe(worker.device, worker.world))
+        if not resources:
+            assert parent, "a model needs resources or a parent"
+            resources = parent.resources
+            if words is not None:
+                texts = [document.text for document in documents]
+                resources = with_corpus_words(parent, texts, words, Path(scratch))
+        resources = resources.fitting(settings.network)
+        featuriser = resources.featuriser(settings.network)
+        if featuriser.states:  # BERT then reads each sentence once, not once an epoch
+            featuriser = replace(featuriser, states=cache(featuriser.states))
+        examples = Examples(documents, labels, featuriser, model_labelled, partial)
         torch.manual_seed(seed)
-        network = Network(
-            settings,
-            labels=labels,
-            tables=resources.tables,
-            vocabulary=vocabulary | parent.vocabulary if parent else vocabulary,
-            pretrained=_pretrained(settings, resources, parent),
+        model = _untrained(
+            settings, resources, labels, examples.vocabulary(settings.network), parent
         )
-        if parent:
-            inherit(network, parent)
         taught = model_labelled and model_labelled.digest()
-        run = (documents, taught, dev, seed, worker.device.type, worker.world)
-        checkpoint = _checkpoint_path(network, resources, *run)
-        history = fit(network, examples, dev, seed=seed, worker=worker, checkpoint=checkpoint)
-    if worker.rank > 0:
-        return []
-    best = best_epoch(history)
-    logger.info("kept epoch %d, with dev F1 %.2f", best.epoch, 100 * best.dev_f1)
-    with replacing(out) as draft:
-        folder = save_network(network.cpu(), resources, draft)
-        if export:
-            write_onnx(network, folder)
+        checkpoint = _checkpoint_path(model, documents, partial, taught, dev, seed, worker.world)
+        network = model.network
+        history = fit(
+            network,
+            examples,
+            dev,
+            settings=settings,
+            seed=seed,
+            worker=worker,
+            checkpoint=checkpoint,
+        )
+        if worker.rank > 0:
+            return []
+        best = best_epoch(history)
+        logger.info("kept epoch %d, with dev F1 %.2f", best.epoch, 100 * best.dev_f1)
+        with destination.draft() as draft:
+            folder = save_model(model, draft)
+            if export:
+                write_onnx(network.cpu(), folder)
     checkpoint.unlink(missing_ok=True)
     return history

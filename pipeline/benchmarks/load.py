@@ -13,8 +13,8 @@ import psutil
 
 from hanner.corpus.document import to_record
 from hanner.errors import HannerError
-from hanner.evaluation.footprint import HANNER
 from hanner.tagging.tagger import Tagger
+from pipeline.benchmarks.footprint import HANNER
 
 
 def _client(port: int, cases: list[dict[str, Any]], until: float) -> list[tuple[float, int, str]]:

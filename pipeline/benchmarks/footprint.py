@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from hanner.errors import HannerError
-from hanner.evaluation.benchmark import spread
+from pipeline.benchmarks.timing import spread
 
 HANNER = [sys.executable, "-m", "hanner"]
 

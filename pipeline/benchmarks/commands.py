@@ -14,15 +14,15 @@ Count = Annotated[int, typer.Option(min=1)]
 
 
 def _report(figures: dict[str, Any]) -> None:
-    from hanner.evaluation.benchmark import processor
+    from hanner.machine import processor
 
     print(json.dumps({"hardware": processor(), **figures}, indent=2))
 
 
 def footprint(repeats: Count = 7) -> None:
     """Measure `hanner tag` as a process: cold start, memory, and growth with the input."""
-    from hanner.evaluation import footprint as measuring
-    from hanner.evaluation.benchmark import one_core
+    from pipeline.benchmarks import footprint as measuring
+    from pipeline.benchmarks.timing import one_core
 
     with one_core():
         _report(measuring.footprint(paths.MODEL, sample_texts(100_000), repeats))
@@ -30,7 +30,7 @@ def footprint(repeats: Count = 7) -> None:
 
 def load_test(clients: Count = 32, seconds: Count = 60) -> None:
     """Send sentences to a private `hanner serve` from many clients at once."""
-    from hanner.evaluation import load
+    from pipeline.benchmarks import load
 
     _report(load.load_test(paths.MODEL, sample_texts(20_000), clients=clients, seconds=seconds))
 
@@ -39,11 +39,11 @@ def train_speed(repeats: Count = 3) -> None:
     """Time a training epoch beside a plain loop over the same network."""
     from hanner.training.devices import Worker, choose_device, describe
     from hanner.training.examples import Examples
-    from hanner.training.speed import compare
-    from hanner.training.storage import load_network
+    from hanner.training.storage import load_model
+    from pipeline.benchmarks.training import compare
 
-    network, resources = load_network(paths.MODEL)
+    model = load_model(paths.MODEL)
     documents = read_corpus(paths.split("train"))
-    examples = Examples(documents, labels_of(documents), resources.featuriser(network.settings))
+    examples = Examples(documents, labels_of(documents), model.featuriser())
     device = choose_device(params.load().device)
-    _report({"hardware": describe(device), **compare(network, examples, Worker(device), repeats)})
+    _report({"hardware": describe(device), **compare(model, examples, Worker(device), repeats)})

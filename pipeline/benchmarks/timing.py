@@ -1,7 +1,6 @@
 """Time taggers from raw text to entities."""
 
 import os
-import platform
 import re
 import statistics
 import time
@@ -10,23 +9,16 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 from threadpoolctl import threadpool_limits
 
-from hanner.evaluation.peers import System
 from hanner.tagging.engine import Engine
 from hanner.tagging.tagger import Tagger
+from pipeline.benchmarks.peers import System
 
 LENGTHS = (16, 32, 64, 96, 128)
 _SENTENCES = 8
-
-
-def processor() -> str:
-    info = Path("/proc/cpuinfo")
-    match = re.search(r"model name\s*: (.*)", info.read_text()) if info.exists() else None
-    return match[1] if match else platform.processor() or platform.machine()
 
 
 @contextmanager

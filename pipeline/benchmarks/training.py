@@ -7,49 +7,53 @@ from typing import Any
 import numpy as np
 import torch
 
-from hanner.evaluation.benchmark import spread
 from hanner.model.inputs import mask_of, to_batch
-from hanner.model.network import Network
 from hanner.training.devices import Worker
 from hanner.training.examples import Examples
-from hanner.training.step import Stepper
+from hanner.training.objective import share, stepper_for
+from hanner.training.storage import Model
+from pipeline.benchmarks.timing import spread
 
 _PRODUCTS = ("mm", "convolution", "rnn_layer")
 _WARM_UP_STEPS = 10
 
 
-def _plain_epoch(network: Network, examples: Examples, steps: int, limit: int | None) -> None:
+def _plain_epoch(model: Model, examples: Examples, steps: int, limit: int | None) -> None:
     """Shuffled batches, both CNNs at every position, pytorch-crf's loss, and fp32."""
-    optimiser = torch.optim.AdamW(network.parameters(), network.settings.lr)
+    network, settings = model.network, model.settings.training
+    optimiser = torch.optim.AdamW(network.parameters(), settings.lr)
     order = np.random.default_rng(0).permutation(len(examples.texts))
     for indices in np.array_split(order, steps)[:limit]:
         arrays = {k: v for k, v in examples.arrays(indices).items() if not k.endswith("_distinct")}
-        batch = to_batch(arrays, network.output.weight.device)
+        batch = to_batch(arrays, network.head.output.weight.device)
         optimiser.zero_grad()
-        (-network.crf(network(batch), batch["tags"], mask_of(batch), "mean")).backward()
-        torch.nn.utils.clip_grad_norm_(network.parameters(), network.settings.clip)
+        (-network.head.crf(network(batch), batch["tags"], mask_of(batch), "mean")).backward()
+        torch.nn.utils.clip_grad_norm_(network.parameters(), settings.clip)
         optimiser.step()
 
 
-def compare(network: Network, examples: Examples, worker: Worker, repeats: int) -> dict[str, Any]:
+def compare(model: Model, examples: Examples, worker: Worker, repeats: int) -> dict[str, Any]:
     """Both loops take the same number of steps, with one forward and backward pass in each."""
-    plan = examples.plan(network.settings, (0,))
-    stepper = Stepper(network.train(), worker, total_steps=len(plan) * (repeats + 2))
+    network, settings = model.network.train(), model.settings
+    plan = examples.plan(settings, (0,))
+    stepper = stepper_for(network, settings, worker, total_steps=len(plan) * (repeats + 2))
 
     def ours(limit: int | None) -> None:
-        for batch in [stepper.share(examples, indices) for indices in plan[:limit]]:
+        for batch in [
+            share(examples, indices, settings.training, worker) for indices in plan[:limit]
+        ]:
             stepper.step(batch)
 
     loops: dict[str, Callable[[int | None], None]] = {
         "hanner": ours,
-        "plain": lambda limit: _plain_epoch(network, examples, len(plan), limit),
+        "plain": lambda limit: _plain_epoch(model, examples, len(plan), limit),
     }
     seconds: dict[str, list[float]] = {name: [] for name in loops}
     for limit in [_WARM_UP_STEPS, *[None] * repeats]:
         for name, loop in loops.items():
             started = time.perf_counter()
             loop(limit)
-            network.output.bias.sum().item()  # wait for the device
+            network.head.output.bias.sum().item()  # wait for the device
             seconds[name].append(time.perf_counter() - started)
 
     with torch.profiler.profile() as profiler:

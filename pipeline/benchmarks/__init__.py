@@ -1,0 +1,1 @@
+"""Speed, footprint, load, and the other taggers that they are measured beside."""

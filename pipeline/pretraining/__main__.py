@@ -1,0 +1,21 @@
+from hanner.cli.running import new_app, run
+from pipeline.pretraining.backbone import backbone
+from pipeline.pretraining.compare import compare
+from pipeline.pretraining.corpora import corpora
+from pipeline.pretraining.few_labels import few_labels
+from pipeline.pretraining.general import general
+from pipeline.pretraining.ship import ship
+from pipeline.pretraining.states import bert, states
+from pipeline.pretraining.teacher import targets, teacher
+from pipeline.pretraining.text import text
+from pipeline.pretraining.trials import trials
+from pipeline.pretraining.vocabulary import vocabulary
+from pipeline.pretraining.words import words
+
+app = new_app("Run one stage of pretraining from the repository's root.")
+STAGES = (corpora, text, bert, states, vocabulary, words, teacher, targets, backbone, general)
+for command in (*STAGES, ship, trials, compare, few_labels):
+    app.command()(command)
+
+if __name__ == "__main__":
+    run(app, "python -m pipeline.pretraining")

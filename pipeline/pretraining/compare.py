@@ -1,0 +1,91 @@
+"""Score the ready model beside LAC and spaCy."""
+
+import json
+import shlex
+import subprocess
+from collections.abc import Callable, Sequence
+from itertools import accumulate
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from hanner.corpus.document import Document, Span, with_labels
+from hanner.corpus.read import read_corpus
+from hanner.errors import HannerError
+from hanner.tagging.quantities import LABELS
+from hanner.tagging.tagger import Tagger
+from hanner.writing import write_json
+from pipeline.benchmarks.spacy_ner import spacy_document
+from pipeline.pages import fill, markdown
+from pipeline.pretraining import paths
+from pipeline.pretraining.conventions import AS_GENERAL, GENERAL_LABELS, UNSEEN, relabelled
+
+System = Callable[[Sequence[Document]], list[Document]]
+
+CARD = Path("src/hanner/shipped/MODEL_CARD.md")
+QUANTITIES = Path("tests/cases/quantities.jsonl")
+_CORPORA = {name: AS_GENERAL[name] for name in ("uner-gsdsimp", "cmner", "msra")} | UNSEEN
+_LAC = {"PER": "PER", "nr": "PER", "LOC": "LOC", "ns": "LOC", "ORG": "ORG", "nt": "ORG"}
+_SPACY = {"PERSON": "PER", "LOC": "LOC", "GPE": "LOC", "FAC": "LOC", "ORG": "ORG"}
+
+
+def _lac(python: str) -> System:
+    worker = Path(__file__).parents[1] / "benchmarks/lac_worker.py"
+
+    def tag(documents: Sequence[Document]) -> list[Document]:
+        texts = json.dumps([document.text for document in documents]).encode()
+        done = subprocess.run([*shlex.split(python), worker], input=texts, capture_output=True)
+        if done.returncode:
+            raise HannerError(f"LAC failed: {done.stderr.decode(errors='replace')[-200:]}")
+        tagged = []
+        for document, (words, tags) in zip(documents, json.loads(done.stdout), strict=True):
+            ends = zip(words, accumulate(map(len, words)), tags, strict=True)
+            spans = tuple(Span(end - len(word), end, tag) for word, end, tag in ends)
+            tagged.append(relabelled(Document(document.text, spans), _LAC))
+        return tagged
+
+    return tag
+
+
+def _spacy() -> System:
+    import spacy
+
+    nlp = spacy.load("zh_core_web_md", enable=["ner"])
+    return lambda documents: [
+        relabelled(spacy_document(doc), _SPACY) for doc in nlp.pipe(d.text for d in documents)
+    ]
+
+
+def compare(
+    lac: Annotated[str | None, typer.Option(help="The command of a Python that has LAC.")] = None,
+    spacy: Annotated[bool, typer.Option("--spacy", help="Run zh_core_web_md too.")] = False,
+) -> None:
+    """Score `general` and the peers on the test parts, and rewrite the model card's table."""
+    from hanner.evaluation.scores import predict, score
+
+    tagger = Tagger()
+    systems: dict[str, System] = {"general": lambda documents: predict(tagger, documents)}
+    systems |= ({"LAC": _lac(lac)} if lac else {}) | ({"spaCy": _spacy()} if spacy else {})
+    scores: dict[str, dict[str, float]] = {name: {} for name in systems}
+    for corpus, names in _CORPORA.items():
+        gold = [relabelled(d, names) for d in read_corpus(paths.split(corpus, "test"))]
+        for name, system in systems.items():
+            found = with_labels(system(gold), GENERAL_LABELS)
+            scores[name][corpus] = round(score(gold, found)["f1"], 4)
+    gold = read_corpus(QUANTITIES)
+    ruled = score(gold, with_labels(predict(tagger, gold), LABELS))
+    quantities = {
+        name: round(row["f1"], 4) for name, row in (ruled["labels"] | {"all": ruled}).items()
+    }
+    write_json(paths.FIGURES / "compare.json", {"names": scores, "quantities": quantities})
+
+    def table(title: str, rows: dict[str, dict[str, float]]) -> str:
+        cells = [[name, *(f"{100 * f1:.1f}" for f1 in row.values())] for name, row in rows.items()]
+        return markdown([title, *rows["general"]], cells)
+
+    tables = [
+        table("PER, LOC and ORG", scores),
+        table("Dates and amounts", {"general": quantities}),
+    ]
+    fill(CARD, "pipeline.pretraining compare", "\n".join(tables))

@@ -1,0 +1,415 @@
+# Makes the weights in src/hanner/shipped: `dvc repro pipeline/pretraining/dvc.yaml`. It takes hours.
+# The outputs come to gigabytes, so DVC keeps no second copy. Shards persist, so that a stage resumes.
+stages:
+  corpora:
+    wdir: ../..
+    cmd: python -m pipeline.pretraining corpora
+    deps:
+      - pipeline/paths.py
+      - pipeline/pretraining/corpora.py
+      - pipeline/pretraining/paths.py
+      - src/hanner/corpus
+      - src/hanner/errors.py
+      - src/hanner/extras.py
+      - src/hanner/output
+      - src/hanner/reading.py
+      - src/hanner/sources
+      - src/hanner/writing.py
+    outs:
+      - data/pretraining/corpora: {cache: false}
+
+  text:
+    wdir: ../..
+    cmd: python -m pipeline.pretraining text
+    params:
+      - pipeline/pretraining/params.yaml: [seed, text]
+    deps:
+      - data/pretraining/corpora
+      - pipeline/params.py
+      - pipeline/paths.py
+      - pipeline/pretraining/params.py
+      - pipeline/pretraining/paths.py
+      - pipeline/pretraining/sources.py
+      - pipeline/pretraining/text.py
+      - src/hanner/corpus
+      - src/hanner/distillation/selection.py
+      - src/hanner/errors.py
+      - src/hanner/extras.py
+      - src/hanner/features/characters.py
+      - src/hanner/features/variants.py
+      - src/hanner/presets.py
+      - src/hanner/reading.py
+      - src/hanner/settings.py
+      - src/hanner/sources
+      - src/hanner/validation.py
+      - src/hanner/writing.py
+    outs:
+      - data/pretraining/text.jsonl: {cache: false}
+    metrics:
+      - metrics/pretraining/text.json: {cache: false}
+
+  bert:
+    wdir: ../..
+    cmd: python -m pipeline.pretraining bert
+    params:
+      - pipeline/pretraining/params.yaml: [bert.name, bert.layers]
+    deps:
+      - pipeline/params.py
+      - pipeline/paths.py
+      - pipeline/pretraining/params.py
+      - pipeline/pretraining/paths.py
+      - pipeline/pretraining/shards.py
+      - pipeline/pretraining/sources.py
+      - pipeline/pretraining/states.py
+      - pipeline/pretraining/text.py
+      - src/hanner/corpus
+      - src/hanner/distillation/selection.py
+      - src/hanner/errors.py
+      - src/hanner/extras.py
+      - src/hanner/features/characters.py
+      - src/hanner/features/states.py
+      - src/hanner/features/variants.py
+      - src/hanner/machine.py
+      - src/hanner/model/bert.py
+      - src/hanner/model/dropout.py
+      - src/hanner/model/inputs.py
+      - src/hanner/model/quantised_bert.py
+      - src/hanner/presets.py
+      - src/hanner/reading.py
+      - src/hanner/runtime.py
+      - src/hanner/settings.py
+      - src/hanner/sources
+      - src/hanner/validation.py
+      - src/hanner/writing.py
+    outs:
+      - data/pretraining/bert.onnx: {cache: false}
+
+  states:
+    wdir: ../..
+    cmd: python -m pipeline.pretraining states
+    params:
+      - pipeline/pretraining/params.yaml: [bert.characters]
+    deps:
+      - data/pretraining/text.jsonl
+      - data/pretraining/bert.onnx
+      - pipeline/params.py
+      - pipeline/paths.py
+      - pipeline/pretraining/params.py
+      - pipeline/pretraining/paths.py
+      - pipeline/pretraining/shards.py
+      - pipeline/pretraining/sources.py
+      - pipeline/pretraining/states.py
+      - pipeline/pretraining/text.py
+      - src/hanner/corpus
+      - src/hanner/distillation/selection.py
+      - src/hanner/errors.py
+      - src/hanner/extras.py
+      - src/hanner/features/characters.py
+      - src/hanner/features/states.py
+      - src/hanner/features/variants.py
+      - src/hanner/machine.py
+      - src/hanner/model/bert.py
+      - src/hanner/model/dropout.py
+      - src/hanner/model/inputs.py
+      - src/hanner/model/quantised_bert.py
+      - src/hanner/presets.py
+      - src/hanner/reading.py
+      - src/hanner/runtime.py
+      - src/hanner/settings.py
+      - src/hanner/sources
+      - src/hanner/validation.py
+      - src/hanner/writing.py
+    outs:
+      - data/pretraining/states: {cache: false, persist: true}
+
+  vocabulary:
+    wdir: ../..
+    cmd: python -m pipeline.pretraining vocabulary
+    params:
+      - pipeline/pretraining/params.yaml: [words]
+    deps:
+      - data/pretraining/text.jsonl
+      - pipeline/params.py
+      - pipeline/paths.py
+      - pipeline/pretraining/params.py
+      - pipeline/pretraining/paths.py
+      - pipeline/pretraining/sources.py
+      - pipeline/pretraining/text.py
+      - pipeline/pretraining/vocabulary.py
+      - pipeline/pretraining/word_lists.py
+      - src/hanner/corpus
+      - src/hanner/distillation/selection.py
+      - src/hanner/errors.py
+      - src/hanner/extras.py
+      - src/hanner/features/build_lexicon.py
+      - src/hanner/features/characters.py
+      - src/hanner/features/lexicon.py
+      - src/hanner/features/new_words.py
+      - src/hanner/features/trie.py
+      - src/hanner/features/variants.py
+      - src/hanner/features/vectors.py
+      - src/hanner/presets.py
+      - src/hanner/reading.py
+      - src/hanner/settings.py
+      - src/hanner/sources
+      - src/hanner/validation.py
+      - src/hanner/writing.py
+    outs:
+      - data/pretraining/vocabulary.json: {cache: false}
+    metrics:
+      - metrics/pretraining/vocabulary.json: {cache: false}
+
+  words:
+    wdir: ../..
+    cmd: python -m pipeline.pretraining words
+    deps:
+      - data/pretraining/vocabulary.json
+      - data/pretraining/bert.onnx
+      - pipeline/params.py
+      - pipeline/paths.py
+      - pipeline/pretraining/params.py
+      - pipeline/pretraining/paths.py
+      - pipeline/pretraining/shards.py
+      - pipeline/pretraining/sources.py
+      - pipeline/pretraining/states.py
+      - pipeline/pretraining/text.py
+      - pipeline/pretraining/vocabulary.py
+      - pipeline/pretraining/word_lists.py
+      - pipeline/pretraining/words.py
+      - src/hanner/corpus
+      - src/hanner/distillation/selection.py
+      - src/hanner/errors.py
+      - src/hanner/extras.py
+      - src/hanner/features
+      - src/hanner/folder/contents.py
+      - src/hanner/folder/manifest.py
+      - src/hanner/folder/migrations.py
+      - src/hanner/machine.py
+      - src/hanner/model/bert.py
+      - src/hanner/model/dropout.py
+      - src/hanner/model/inputs.py
+      - src/hanner/model/quantised_bert.py
+      - src/hanner/presets.py
+      - src/hanner/reading.py
+      - src/hanner/runtime.py
+      - src/hanner/settings.py
+      - src/hanner/sources
+      - src/hanner/validation.py
+      - src/hanner/writing.py
+    outs:
+      - data/pretraining/words: {cache: false}
+      - data/pretraining/word-states: {cache: false, persist: true}
+
+  teacher:
+    wdir: ../..
+    cmd: python -m pipeline.pretraining teacher
+    params:
+      - pipeline/pretraining/params.yaml: [seed, device, repeats, regressed, teacher]
+    deps:
+      - data/pretraining/corpora
+      - data/pretraining/text.jsonl
+      - data/pretraining/states
+      - pipeline/params.py
+      - pipeline/paths.py
+      - pipeline/pretraining/conventions.py
+      - pipeline/pretraining/fitting.py
+      - pipeline/pretraining/heads.py
+      - pipeline/pretraining/params.py
+      - pipeline/pretraining/paths.py
+      - pipeline/pretraining/shards.py
+      - pipeline/pretraining/sources.py
+      - pipeline/pretraining/states.py
+      - pipeline/pretraining/teacher.py
+      - pipeline/pretraining/text.py
+      - src/hanner/corpus
+      - src/hanner/distillation/selection.py
+      - src/hanner/errors.py
+      - src/hanner/evaluation/scores.py
+      - src/hanner/extras.py
+      - src/hanner/features
+      - src/hanner/folder
+      - src/hanner/machine.py
+      - src/hanner/model
+      - src/hanner/output
+      - src/hanner/presets.py
+      - src/hanner/reading.py
+      - src/hanner/runtime.py
+      - src/hanner/scheme.py
+      - src/hanner/settings.py
+      - src/hanner/sources
+      - src/hanner/tagging
+      - src/hanner/training
+      - src/hanner/validation.py
+      - src/hanner/writing.py
+    outs:
+      - data/pretraining/teacher.safetensors: {cache: false}
+      - data/pretraining/axes.safetensors: {cache: false}
+
+  targets:
+    wdir: ../..
+    cmd: python -m pipeline.pretraining targets
+    deps:
+      - data/pretraining/states
+      - data/pretraining/teacher.safetensors
+      - data/pretraining/axes.safetensors
+      - pipeline/params.py
+      - pipeline/paths.py
+      - pipeline/pretraining/conventions.py
+      - pipeline/pretraining/fitting.py
+      - pipeline/pretraining/heads.py
+      - pipeline/pretraining/params.py
+      - pipeline/pretraining/paths.py
+      - pipeline/pretraining/shards.py
+      - pipeline/pretraining/sources.py
+      - pipeline/pretraining/states.py
+      - pipeline/pretraining/teacher.py
+      - pipeline/pretraining/text.py
+      - src/hanner/corpus
+      - src/hanner/distillation/selection.py
+      - src/hanner/errors.py
+      - src/hanner/evaluation/scores.py
+      - src/hanner/extras.py
+      - src/hanner/features
+      - src/hanner/folder
+      - src/hanner/machine.py
+      - src/hanner/model
+      - src/hanner/output
+      - src/hanner/presets.py
+      - src/hanner/reading.py
+      - src/hanner/runtime.py
+      - src/hanner/scheme.py
+      - src/hanner/settings.py
+      - src/hanner/sources
+      - src/hanner/tagging
+      - src/hanner/training
+      - src/hanner/validation.py
+      - src/hanner/writing.py
+    outs:
+      - data/pretraining/targets: {cache: false, persist: true}
+
+  backbone:
+    wdir: ../..
+    cmd: python -m pipeline.pretraining backbone
+    params:
+      - pipeline/pretraining/params.yaml: [seed, device, backbone]
+      - src/hanner/presets.yaml: [models.pretrained.settings]
+    deps:
+      - data/pretraining/corpora
+      - data/pretraining/text.jsonl
+      - data/pretraining/words
+      - data/pretraining/targets
+      - pipeline/params.py
+      - pipeline/paths.py
+      - pipeline/pretraining/backbone.py
+      - pipeline/pretraining/conventions.py
+      - pipeline/pretraining/fitting.py
+      - pipeline/pretraining/heads.py
+      - pipeline/pretraining/params.py
+      - pipeline/pretraining/paths.py
+      - pipeline/pretraining/shards.py
+      - pipeline/pretraining/sources.py
+      - pipeline/pretraining/states.py
+      - pipeline/pretraining/teacher.py
+      - pipeline/pretraining/text.py
+      - src/hanner/corpus
+      - src/hanner/distillation/selection.py
+      - src/hanner/errors.py
+      - src/hanner/evaluation/scores.py
+      - src/hanner/extras.py
+      - src/hanner/features
+      - src/hanner/folder
+      - src/hanner/machine.py
+      - src/hanner/model
+      - src/hanner/output
+      - src/hanner/presets.py
+      - src/hanner/reading.py
+      - src/hanner/runtime.py
+      - src/hanner/scheme.py
+      - src/hanner/settings.py
+      - src/hanner/sources
+      - src/hanner/tagging
+      - src/hanner/training
+      - src/hanner/validation.py
+      - src/hanner/writing.py
+    outs:
+      - data/pretraining/backbone: {cache: false}
+      - data/pretraining/general-head.safetensors: {cache: false}
+    metrics:
+      - metrics/pretraining/backbone.json: {cache: false}
+
+  general:
+    wdir: ../..
+    cmd: python -m pipeline.pretraining general
+    params:
+      - pipeline/pretraining/params.yaml: [seed, device, general]
+    deps:
+      - data/pretraining/corpora
+      - data/pretraining/text.jsonl
+      - data/pretraining/targets
+      - data/pretraining/backbone
+      - data/pretraining/general-head.safetensors
+      - pipeline/params.py
+      - pipeline/paths.py
+      - pipeline/pretraining/conventions.py
+      - pipeline/pretraining/fitting.py
+      - pipeline/pretraining/general.py
+      - pipeline/pretraining/heads.py
+      - pipeline/pretraining/names.py
+      - pipeline/pretraining/params.py
+      - pipeline/pretraining/paths.py
+      - pipeline/pretraining/shards.py
+      - pipeline/pretraining/sources.py
+      - pipeline/pretraining/states.py
+      - pipeline/pretraining/teacher.py
+      - pipeline/pretraining/text.py
+      - pipeline/pretraining/variations.py
+      - pipeline/pretraining/word_lists.py
+      - src/hanner/corpus
+      - src/hanner/distillation
+      - src/hanner/errors.py
+      - src/hanner/evaluation/scores.py
+      - src/hanner/extras.py
+      - src/hanner/features
+      - src/hanner/folder
+      - src/hanner/machine.py
+      - src/hanner/model
+      - src/hanner/output
+      - src/hanner/presets.py
+      - src/hanner/reading.py
+      - src/hanner/runtime.py
+      - src/hanner/scheme.py
+      - src/hanner/settings.py
+      - src/hanner/sources
+      - src/hanner/tagging
+      - src/hanner/training
+      - src/hanner/validation.py
+      - src/hanner/writing.py
+    outs:
+      - data/pretraining/general: {cache: false}
+    metrics:
+      - metrics/pretraining/general.json: {cache: false}
+
+  # It declares no output, or every run that starts from the backbone would pretrain it first.
+  ship:
+    wdir: ../..
+    cmd: python -m pipeline.pretraining ship
+    deps:
+      - data/pretraining/backbone
+      - data/pretraining/general
+      - pipeline/paths.py
+      - pipeline/pretraining/paths.py
+      - pipeline/pretraining/ship.py
+      - src/hanner/corpus/document.py
+      - src/hanner/errors.py
+      - src/hanner/extras.py
+      - src/hanner/features/characters.py
+      - src/hanner/features/featuriser.py
+      - src/hanner/features/lexicon.py
+      - src/hanner/features/pinyin.py
+      - src/hanner/features/segmentation.py
+      - src/hanner/features/states.py
+      - src/hanner/features/trie.py
+      - src/hanner/folder
+      - src/hanner/runtime.py
+      - src/hanner/tagging/quantities.py
+      - src/hanner/writing.py

@@ -1,0 +1,71 @@
+# docs/pretraining.md explains every entry.
+seed: 1
+device: auto
+
+# The most characters to take from each source.
+text:
+  weibo: 100000
+  uner-gsdsimp: 200000
+  cmner: 500000
+  msra: 800000
+  weibo-text: 700000
+  fewclue: 750000
+  lawbench: 400000
+  cmeee: 350000
+  cpp-wiki: 400000
+  drcd: 400000
+  cmrc2018: 1400000
+  crud-news: 2350000
+
+bert:
+  name: google-bert/bert-base-chinese
+  layers: 8
+  characters: 2005090
+
+words: 260000
+regressed: 192
+repeats: {weibo: 3, uner-gsdsimp: 2}
+
+teacher:
+  hidden: 96
+  vector_dropout: 0.1
+  dropout: 0.1
+  optimiser: muon
+  lr: 0.003
+  head_lr_factor: 2
+  epochs: 2
+  batch_characters: 2000
+
+backbone:
+  regression: true
+  tag_weight: 0.3
+  least_word_count: 6
+  settings:
+    dropout: 0.0
+    vector_dropout: 0.0
+    word_dropout: 0.05
+    optimiser: muon
+    lr: 0.006
+    head_lr_factor: 1
+    weight_decay: 0.03
+    warmup: 0.02
+    averaging: 0.0
+    epochs: 4
+    batch_characters: 3000
+
+general:
+  repeats: {uner-gsdsimp: 3, cmner: 3}
+  model_labelled: [crud-news, cmrc2018, drcd, cpp-wiki, lawbench, fewclue]
+  model_labelled_sentences: 45000
+  varied: 20000
+  rolls: 2500
+  settings:
+    dropout: 0.1
+    word_dropout: 0.1
+    character_dropout: 0.02
+    optimiser: muon
+    lr: 0.002
+    weight_decay: 0.01
+    averaging: 0.99
+    epochs: 1
+    batch_characters: 3000

@@ -1,0 +1,53 @@
+"""Long computations in parts, of which a stopped run keeps those that it finished."""
+
+import logging
+import zlib
+from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import numpy as np
+
+from hanner.machine import usable_cores
+from hanner.writing import replacing
+
+logger = logging.getLogger("hanner.pipeline")
+
+Shards = dict[Path, list[str]]
+
+
+def sharded(texts: Sequence[str], size: int, folder: Path, recipe: Iterable[Path]) -> Shards:
+    """Each shard's texts. Its name tells them and the `recipe` files, so no stale one is taken."""
+    checksum = 0
+    for path in recipe:
+        checksum = zlib.crc32(path.read_bytes(), checksum)
+    parts = (list(texts[i : i + size]) for i in range(0, len(texts), size))
+    return {
+        folder / f"{index:04}-{zlib.crc32(ascii(part).encode(), checksum):08x}.npy": part
+        for index, part in enumerate(parts)
+    }
+
+
+def complete(shards: Shards, compute: Callable[[list[str]], np.ndarray]) -> None:
+    """Write the shards that are missing, one on each core, and remove any others."""
+    for stale in set(next(iter(shards)).parent.glob("*.npy")) - shards.keys():
+        stale.unlink()
+
+    def write(path: Path) -> None:
+        rows = compute(shards[path]).astype(np.float16)
+        with replacing(path) as draft, draft.open("wb") as stream:
+            np.save(stream, rows)
+        logger.info("wrote %s, of %d shards", path, len(shards))
+
+    with ThreadPoolExecutor(usable_cores()) as pool:
+        list(pool.map(write, [path for path in shards if not path.exists()]))
+
+
+def rows_by_text(shards: Shards) -> dict[str, np.ndarray]:
+    """Of shards that have a row for each character. The rows stay on disk until they are read."""
+    found: dict[str, np.ndarray] = {}
+    for path, texts in shards.items():
+        ends = np.cumsum([len(text) for text in texts])
+        rows = np.asarray(np.load(path, mmap_mode="r"))
+        found |= dict(zip(texts, np.split(rows, ends[:-1]), strict=True))
+    return found

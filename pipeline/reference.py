@@ -1,0 +1,30 @@
+"""The tables of docs/parameters.md, from the declarations of the presets and settings."""
+
+from pathlib import Path
+
+from hanner.presets import preset, presets
+from hanner.settings import NetworkSettings, TrainingSettings
+from pipeline.pages import fill, markdown
+
+PAGE = Path("docs/parameters.md")
+
+
+def _spelled(default: object) -> str:
+    return f"`{str(default).lower() if isinstance(default, bool) else default}`".replace("``", "")
+
+
+def reference() -> None:
+    """Rewrite the tables in docs/parameters.md from presets.yaml and settings.py."""
+    rows = [(f"`{name}`", preset(name).about) for name in presets()["models"]]
+    fill(PAGE, "pipeline reference: presets", markdown(("Preset", "System"), rows))
+    tables = [
+        markdown(
+            (title, "Default", "Meaning"),
+            [
+                (f"`{name}`", _spelled(field.default), " ".join(str(field.description).split()))
+                for name, field in kind.model_fields.items()
+            ],
+        )
+        for title, kind in (("Network", NetworkSettings), ("Training", TrainingSettings))
+    ]
+    fill(PAGE, "pipeline reference: settings", "\n".join(tables))

@@ -1,0 +1,1 @@
+"""A model on disk. Nothing here imports torch."""

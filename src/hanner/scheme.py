@@ -1,0 +1,35 @@
+"""BIOES tags as numbers, and the moves between them that are legal.
+
+Tag 0 is O. Label i has the tags 4i + 1 to 4i + 4: B, I, E and S.
+"""
+
+from collections.abc import Iterable
+
+import numpy as np
+from numpy.typing import NDArray
+
+IMPOSSIBLE = -10_000.0
+BEGIN, INSIDE, END, SINGLE = 1, 2, 3, 4
+
+
+def tag_count(labels: int) -> int:
+    return 4 * labels + 1
+
+
+def tag_ids(length: int, spans: Iterable[tuple[int, int, int]]) -> NDArray[np.int64]:
+    """`spans` are start, end and the label's index."""
+    tags = np.zeros(length, np.int64)
+    for start, end, label in spans:
+        tags[start:end] = 4 * label + INSIDE
+        tags[start] = 4 * label + BEGIN
+        tags[end - 1] = 4 * label + (END if end - start > 1 else SINGLE)
+    return tags
+
+
+def legal_moves(labels: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Which tags may start a text, follow each other, and end a text."""
+    label, prefix = np.divmod(np.arange(tag_count(labels)) - 1, 4)
+    prefix += 1  # O comes out as an S, which moves the same way
+    opens, closes = np.isin(prefix, (BEGIN, SINGLE)), np.isin(prefix, (END, SINGLE))
+    continues = ~closes[:, None] & ~opens & (label[:, None] == label)
+    return opens, closes[:, None] & opens | continues, closes

@@ -1,0 +1,48 @@
+import ast
+
+import pytest
+import yaml
+
+from tests.support import ROOT
+
+PIPELINES = {"pipeline": "dvc.yaml", "pipeline.pretraining": "pipeline/pretraining/dvc.yaml"}
+STAGES = [
+    pytest.param(package, stage, id=stage["cmd"].removeprefix("python -m "))
+    for package, file in PIPELINES.items()
+    for stage in yaml.safe_load((ROOT / file).read_bytes())["stages"].values()
+]
+
+
+def file_of(module):
+    base = ROOT / "src" if module.startswith("hanner") else ROOT
+    path = base.joinpath(*module.split(".")).with_suffix(".py")
+    return path if path.is_file() else None
+
+
+def imports(path):
+    """Each name that a file imports, inside functions too, as `module.name`."""
+    for node in ast.walk(ast.parse(path.read_bytes())):
+        if isinstance(node, ast.ImportFrom):
+            yield from (f"{node.module}.{alias.name}" for alias in node.names)
+        elif isinstance(node, ast.Import):
+            yield from (f"{alias.name}." for alias in node.names)
+
+
+def code_of(package, command):
+    (name,) = (n for n in imports(file_of(f"{package}.__main__")) if n.endswith(f".{command}"))
+    found, waiting = set(), [name.rpartition(".")[0] + "."]
+    while waiting:
+        name = waiting.pop()
+        path = (name[-1] != "." and file_of(name)) or file_of(name.rpartition(".")[0])
+        if path and path not in found:
+            found.add(path)
+            waiting += imports(path)
+    return {path.relative_to(ROOT) for path in found}
+
+
+@pytest.mark.parametrize(("package", "stage"), STAGES)
+def test_a_stage_lists_all_the_code_that_it_imports(package, stage):
+    code = code_of(package, stage["cmd"].split()[-1])
+    assert len(code) > 3
+    listed = set(stage["deps"])
+    assert sorted(str(p) for p in code if not listed & {str(p), *map(str, p.parents)}) == []

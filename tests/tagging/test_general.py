@@ -1,0 +1,97 @@
+"""The ready model, as it ships."""
+
+import json
+import pickle
+import shutil
+
+import pytest
+from hypothesis import given
+
+import hanner
+from hanner.corpus.document import with_labels
+from hanner.corpus.read import read_corpus
+from hanner.evaluation.scores import predict, score
+from hanner.folder.shipped import SHIPPED
+from hanner.tagging.quantities import LABELS
+from tests import support
+from tests.support import CASES, SENTENCE, SENTENCE_SPANS, any_text, records, spans_of
+
+NEWS = "2025年3月17日下午3点半，比亚迪在深圳向招商银行借款人民币38,500.50元，利率百分之五。"
+
+
+@pytest.fixture(scope="module")
+def general():
+    return hanner.load()
+
+
+def found(tagger, text):
+    return [(entity.text, entity.label) for entity in tagger.tag(text)]
+
+
+def test_names_dates_and_amounts(general):
+    assert found(general, NEWS) == [
+        ("2025年3月17日", "DATE"),
+        ("下午3点半", "TIME"),
+        ("比亚迪", "ORG"),
+        ("深圳", "LOC"),
+        ("招商银行", "ORG"),
+        ("人民币38,500.50元", "MONEY"),
+        ("百分之五", "PERCENT"),
+    ]
+
+
+@pytest.mark.parametrize("case", sorted((CASES / "tagging").iterdir()), ids=lambda path: path.name)
+def test_text_as_it_really_comes(case):
+    tagger = hanner.load(join_lines=case.name == "wrapped-line")
+    for record in records((case / "expected.jsonl").read_text("utf-8")):
+        assert spans_of(tagger.tag(record["text"])) == spans_of(record["entities"])
+
+
+def test_dates_and_amounts_that_the_rules_were_not_written_from(general):
+    gold = read_corpus(CASES / "quantities.jsonl")
+    assert score(gold, with_labels(predict(general, gold), LABELS))["f1"] >= 0.92
+
+
+@given(text=any_text)
+def test_offsets_are_those_of_the_text_as_given(general, text):
+    for given_text in (text + "5元", " ".join(text)):
+        end = 0
+        for entity in general.tag(given_text):
+            assert entity.text == given_text[entity.start : entity.end] == entity.text.strip()
+            assert end <= entity.start < (end := entity.end)
+
+
+def test_labels_and_a_dictionary_overrule_the_rules():
+    tagger = hanner.load(labels=["MONEY", "X"], dictionary={"3月": "X", "5元": "O"})
+    for each in (tagger, pickle.loads(pickle.dumps(tagger))):
+        assert found(each, "王芳3月8日付了5元，昨天又付了6元") == [("3月", "X"), ("6元", "MONEY")]
+    assert tagger.labels == ["MONEY"]
+
+
+def test_the_command_needs_no_model(tmp_path):
+    (tmp_path / "news.txt").write_text("王芳在北\n京工作。\n\n\n今天\n", "utf-8")
+    done = support.hanner("tag", "news.txt", "--join-lines", "--labels", "LOC，DATE", cwd=tmp_path)
+    assert [spans_of(r["entities"]) for r in records(done.stdout)] == [
+        [(3, 6, "LOC")],
+        [(0, 2, "DATE")],
+    ]
+    (record,) = records(support.hanner("tag", input=SENTENCE.encode(), cwd=tmp_path).stdout)
+    assert spans_of(record["entities"]) == SENTENCE_SPANS
+
+
+def test_evaluate_leaves_out_the_rules_that_gold_has_no_labels_for(tmp_path):
+    gold = {"text": "王芳今天在北京", "label": [[0, 2, "PER"], [5, 7, "LOC"]]}
+    (tmp_path / "gold.jsonl").write_text(json.dumps(gold))
+    done = support.hanner("evaluate", "general", "gold.jsonl", "--json", cwd=tmp_path)
+    assert json.loads(done.stdout)["f1"] == 1
+
+
+def test_a_folder_of_that_name_wins(model, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    assert "DATE" in hanner.load("general").labels
+    shutil.copytree(model, "general")
+    assert hanner.load("general").labels == hanner.load().labels == ["LOC", "ORG", "PER"]
+
+
+def test_the_package_stays_within_its_size():
+    assert sum(path.stat().st_size for path in SHIPPED.rglob("*")) < 44_000_000

@@ -1,0 +1,49 @@
+import os
+
+import pytest
+import torch
+
+from hanner import machine
+from hanner.errors import HannerError
+from hanner.training.devices import choose_device
+
+
+@pytest.mark.parametrize(
+    ("capability", "runs"), [((6, 1), False), ((7, 0), False), ((8, 9), True), ((13, 0), True)]
+)
+def test_only_a_gpu_with_kernels_is_used(monkeypatch, caplog, capability, runs):
+    answers = {
+        "is_available": True,
+        "device_count": 1,
+        "get_device_name": "Old card",
+        "get_device_capability": capability,
+        "get_arch_list": ["sm_75", "sm_80", "sm_90a", "sm_120", "compute_120"],
+    }
+    for name, answer in answers.items():
+        monkeypatch.setattr(torch.cuda, name, lambda *_, answer=answer: answer)
+    assert choose_device("auto").type == ("cuda" if runs else "cpu")
+    assert ("none for Old card" in caplog.text) != runs
+    if not runs:
+        with pytest.raises(HannerError, match="has kernels for sm_75"):
+            choose_device("cuda")
+
+
+@pytest.mark.parametrize(
+    ("files", "cores"),
+    [
+        ({}, 6),
+        ({"cpu.max": "max 100000\n"}, 6),
+        ({"cpu.max": "150000 100000\n"}, 2),
+        ({"cpu.max": "900000 100000\n"}, 6),
+        ({"cpu/cpu.cfs_quota_us": "-1\n", "cpu/cpu.cfs_period_us": "100000\n"}, 6),
+        ({"cpu/cpu.cfs_quota_us": "50000\n", "cpu/cpu.cfs_period_us": "100000\n"}, 1),
+    ],
+)
+def test_cores_are_counted_by_affinity_and_quota(monkeypatch, tmp_path, files, cores):
+    (tmp_path / "cpu").mkdir()
+    for name, content in files.items():
+        (tmp_path / name).write_text(content)
+    monkeypatch.setattr(machine, "_CGROUP", tmp_path)
+    monkeypatch.setattr(os, "cpu_count", lambda: 64)
+    monkeypatch.setattr(os, "sched_getaffinity", lambda _: set(range(6)), raising=False)
+    assert machine.usable_cores() == cores
