@@ -45,7 +45,7 @@ backbone:
     vector_dropout: 0.0
     word_dropout: 0.05
     optimiser: muon
-    lr: 0.006
+    lr: 0.004
     head_lr_factor: 1
     weight_decay: 0.03
     warmup: 0.02

@@ -13,6 +13,9 @@ from hanner.settings import TrainingSettings
 from hanner.training.devices import Worker
 from hanner.training.muon import Muon
 
+_TABLES = ("learned.weight", "character.weight", "letters.weight", "attributes")
+"""A batch touches few of their rows, so they are no matrices to Muon."""
+
 
 def _optimiser(objective: nn.Module, settings: TrainingSettings) -> torch.optim.Optimizer:
     groups: dict[tuple[float, float, bool], list[Tensor]] = {}
@@ -22,7 +25,7 @@ def _optimiser(objective: nn.Module, settings: TrainingSettings) -> torch.optim.
             rate = settings.lr * (1 if "backbone" in path else settings.head_lr_factor)
             rate = settings.bert_lr if ".bert.encoder." in name else rate
             decays = parameter.ndim > 1 and "crf" not in path
-            is_layer = "backbone" in path and not {"embedders", "encoder"} & set(path)
+            is_layer = not (name.endswith(_TABLES) or {"head", "encoder"} & set(path))
             orthogonal = settings.optimiser == "muon" and decays and is_layer
             key = (rate, settings.weight_decay * decays, orthogonal)
             groups.setdefault(key, []).append(parameter)
