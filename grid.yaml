@@ -30,3 +30,6 @@ runs:
   - {systems: [clgp-paper], datasets: [resume]}
   - {systems: [clgp-distilled], datasets: [weibo], seeds: [1, 2, 3]}
   - {systems: [clgp-distilled], datasets: [resume], seeds: [1, 2, 3], overrides: [teacher.model=bert]}
+  - {systems: [pretrained], datasets: [weibo, resume, cluener], seeds: [1, 2, 3], resources: bundled}
+  - {systems: [pretrained], datasets: [msra], resources: bundled}
+  - {systems: [pretrained-distilled], datasets: [weibo], resources: bundled}

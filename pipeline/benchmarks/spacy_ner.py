@@ -31,7 +31,9 @@ def trained_spacy(
         copy_files("zh_core_web_md", Path(scratch))
         nlp.vocab.from_disk(scratch)
     ner: Any = nlp.add_pipe("ner", config={"model": {"tok2vec": {"pretrained_vectors": True}}})
-    examples = [Example.from_dict(nlp.make_doc(d.text), {"entities": d.spans}) for d in documents]
+    examples = [
+        Example.from_dict(nlp.make_doc(d.text), {"entities": [*d.spans]}) for d in documents
+    ]
     optimiser = nlp.initialize(lambda: examples)
 
     def tagged(part: Sequence[Document]) -> list[Document]:

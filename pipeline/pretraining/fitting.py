@@ -51,7 +51,7 @@ def fit(heads: Heads, lessons: Lessons, settings: TrainingSettings, recipe: obje
     worker = Worker(choose_device(given.device))
     stepper = Stepper(heads.train(), settings, worker, len(plan))
     run = (
-        source_digest("features", "model"),
+        source_digest("features", "model", "training"),
         heads.backbone.settings,
         settings,
         given.seed,

@@ -47,7 +47,7 @@ def _write_inputs(bert):
         theirs = (AS_GENERAL | UNSEEN).get(name, {"name": "PER"})
         labelled = [relabelled(d, {v: k for k, v in theirs.items()}) for d in corpus(200, seed)]
         paths.split(name, "train").parent.mkdir(parents=True)
-        write_corpus(paths.split(name, "train"), labelled)
+        write_corpus(paths.split(name, "train"), [*labelled, Document(f"又及，{HELD_OUT}")])
         for part in ("dev", "test"):
             write_corpus(paths.split(name, part), [Document(HELD_OUT)])
 
@@ -73,6 +73,20 @@ def pretrained(tmp_path_factory, tiny_bert):
 def test_the_text_has_no_repeat_and_no_test_text(pretrained):
     texts = [sentence.text for sentence in read_sentences()]
     assert len(set(texts)) == len(texts) > 700
+    assert not [text for text in texts if HELD_OUT in text]
+
+
+def test_the_ready_model_trains_on_no_test_text(pretrained, monkeypatch):
+    texts = []
+
+    def train(documents, *_, partial, model_labelled, **__):
+        texts.extend(d.text for d in (*documents, *partial, *model_labelled.documents))
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr("pipeline.pretraining.general.train", train)
+    with pytest.raises(KeyboardInterrupt):
+        stages.general()
+    assert len(texts) > 1000
     assert not [text for text in texts if HELD_OUT in text]
 
 

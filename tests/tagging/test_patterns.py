@@ -18,6 +18,7 @@ def mentions(pattern, text):
         (PHONE, "😀\ud800电话１３８００１３８０００。", ["１３８００１３８０００"]),
         (PHONE, "TEL13800138000，证件110113800138000123", ["13800138000"]),
         (r"re:[\u4e00-\u9fa5]{2}号", "在abc甲乙号", ["甲乙号"]),
+        (r"re:\d{15}|\d{17}[\dX]", "11010519491231002X", ["11010519491231002X"]),
         (r"re:甲+", "甲" * 3000 + "乙甲甲", ["甲甲"]),
         (r"re:(a+)+b", "a" * 5000, []),
     ],
@@ -46,7 +47,7 @@ def test_the_manuals_patterns_beside_a_term_and_the_model(model, tmp_path):
         "re:\\d{3,4} X",
         "re:\\d{3,4},X",
         '"re:\\d{3,4}",X',
-        "term,label,note\nre:\\d{3,4},X,short",
+        'term,label,note\n"re:\\d{3,4}",X,"a, b"',
         'label,term\nX,"re:\\d{3,4}"',
     ],
 )
@@ -59,4 +60,13 @@ def test_a_patterns_commas_are_its_own(tmp_path, content):
 def test_a_bad_pattern_names_its_line(tmp_path, pattern, cause):
     (tmp_path / "terms").write_text(f"北京\tLOC\n{pattern}\tX", "utf-8")
     with pytest.raises(HannerError, match=f"line 2.*{cause}"):
+        hanner.Dictionary.read(tmp_path / "terms")
+
+
+@pytest.mark.parametrize(
+    "content", ["term,label,note\nre:\\d{3,4}号,Y", "label,term\nX,re:[甲,乙]"]
+)
+def test_a_pattern_that_a_table_cuts_is_refused(tmp_path, content):
+    (tmp_path / "terms").write_text(content, "utf-8")
+    with pytest.raises(HannerError, match=r"line 2.*quote it"):
         hanner.Dictionary.read(tmp_path / "terms")

@@ -13,6 +13,7 @@ from hanner.extras import needs
 from hanner.model.dropout import Dropout
 from hanner.model.inputs import Batch, Pretrained, mask_of
 from hanner.model.quantised_bert import write_quantised
+from hanner.sources.fetch import SOURCES
 
 _MAX_PIECES = 4
 _STATES_WIDTH = 192
@@ -27,11 +28,12 @@ def _transformers() -> Any:
 
 
 def _load(name: str) -> tuple[Any, Any]:
+    revision = next((s.revision for s in SOURCES.values() if s.repository == name), "main")
     transformers = _transformers()
     try:
-        tokenizer = transformers.AutoTokenizer.from_pretrained(name)
+        tokenizer = transformers.AutoTokenizer.from_pretrained(name, revision=revision)
         encoder = transformers.AutoModel.from_pretrained(
-            name, attn_implementation="eager", dtype=torch.float32
+            name, revision=revision, attn_implementation="eager", dtype=torch.float32
         )
     except (OSError, ValueError) as error:
         cause = str(error).splitlines()[0]

@@ -14,6 +14,7 @@ _BREAK = re.compile(r"\r\n|[\n\r\u2028]")
 _TOKEN = r"(?:[!-~]++|\S)(?!\S)"
 _SPACED_OUT = re.compile(rf"(?<!\S){_TOKEN}(?:[ \t\u3000\xa0]{_TOKEN}){{2,}}+")
 _LATIN = re.compile("[A-Za-z0-9]")
+_NUMBER_ALONE = re.compile(r"\d{7,32}\s{0,8}?(?:[\r\n]|\Z)")
 _LEAST_HAN = 3
 
 Gap = tuple[int, int]
@@ -43,11 +44,15 @@ def _spacing(text: str) -> Iterator[Gap]:
             yield from (match.span() for match in _BLANKS.finditer(text, *run.span()))
 
 
-def _parts_latin_words(text: str, start: int, end: int) -> bool:
-    if not (start and _LATIN.match(text, start - 1) and _LATIN.match(text, end)):
+def _keeps_a_space(text: str, start: int, end: int) -> bool:
+    """Between Latin words, but not inside a number that was wrapped or spaced out."""
+    before, after = text[max(start - 2, 0) : start], text[end : end + 2]
+    if not (_LATIN.fullmatch(before[-1:]) and _LATIN.match(after)):
         return False
+    if before[-1].isdigit() and after[0].isdigit() and _BREAK.search(text, start, end):
+        return bool(_NUMBER_ALONE.match(text, end))  # a list has one on each line
     # In "2 0 2 5 年", neither side is a word.
-    return bool(start > 1 and _LATIN.match(text, start - 2)) or bool(_LATIN.match(text, end + 1))
+    return any(len(_LATIN.findall(side)) == 2 for side in (before, after))
 
 
 def closed(text: str, *, lines: bool, spaces: bool) -> Closed:
@@ -56,7 +61,7 @@ def closed(text: str, *, lines: bool, spaces: bool) -> Closed:
         return Closed(text)
     kept, parts, position = np.ones(len(text), bool), [], 0
     for start, end in gaps:
-        space = " " * _parts_latin_words(text, start, end)
+        space = " " * _keeps_a_space(text, start, end)
         parts += [text[position:start], space]
         kept[start + len(space) : end] = False
         position = end

@@ -27,7 +27,7 @@ def compiled(term: str) -> Any:
     import re2
 
     options = re2.Options()
-    options.log_errors = False
+    options.log_errors, options.longest_match = False, True
     # Python and Java spell a code point \u4e00, and RE2 \x{4e00}.
     source = _ESCAPE.sub(lambda m: rf"\x{{{m[1]}}}" if m[1] else m[0], term.removeprefix(MARK))
     try:

@@ -26,19 +26,23 @@ def entry(term: object, label: object) -> tuple[str, str]:
     return term.strip(), FORBIDDEN if label in (None, "o") else check_label(label)
 
 
-def _fields(line: str, delimiter: str | None, columns: int) -> list[str]:
+def _fields(line: str, delimiter: str | None, headings: int) -> list[str]:
     """A line's cells. One without the file's delimiter parts at its last space or comma."""
     if len(line) > 1000:
         raise HannerError(f"{quote(line)} is too long for a term and a label")
     if line.lstrip().startswith(MARK):
-        # A pattern has commas of its own, so its line parts from the right.
+        # A pattern has commas of its own, so its line parts at the tab or from the right.
         if "\t" in line.strip():
             return [cell.strip() for cell in line.split("\t")]
-        if delimiter and columns > 2:
-            return [cell.strip() for cell in line.rsplit(delimiter, columns - 1)]
-        delimiter = None
+        delimiter = delimiter if headings > 2 else None
     if delimiter and delimiter in line.strip():
         cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
+        for cell in cells:
+            is_cut = len(cells) > headings > 0 or re.search(r"\{\d+$", cell)
+            if cell.startswith(MARK) and is_cut:
+                raise HannerError(
+                    f"the pattern {quote(cell)} may be cut at {delimiter!r}; quote it"
+                )
         return [cell.strip() for cell in cells]
     match = re.fullmatch(r"(.*?)\s*[\s,，;]\s*([^\s,，;]+)[\s,;]*", line.strip())
     if match and re.fullmatch(r"[0-9]+\s+[一-鿿]+|[一-鿿]+\s+[0-9]+", match[1]):

@@ -33,6 +33,7 @@ class Model:
     backbone: Backbone
     head: CrfHead | None = None
     rules: tuple[str, ...] = ()
+    closes_spaces: bool = False
 
     @property
     def labels(self) -> list[str]:
@@ -65,7 +66,12 @@ def save_model(model: Model, folder: Path) -> ModelFolder:
     (folder / WEIGHTS).write_bytes(save(weights))
     if isinstance(model.backbone.bert, BertEmbedder):
         model.backbone.bert.encoder.config.to_json_file(folder / BERT_CONFIG)
-    manifest = Manifest(labels=model.labels, settings=model.settings.flat(), rules=[*model.rules])
+    manifest = Manifest(
+        labels=model.labels,
+        settings=model.settings.flat(),
+        rules=[*model.rules],
+        closes_spaces=model.closes_spaces,
+    )
     return ModelFolder.seal(folder, manifest)
 
 
@@ -92,8 +98,14 @@ def load_model(path: Path) -> Model:
     )
     head = CrfHead(backbone.width, manifest.labels) if manifest.labels else None
     _parts(backbone, head).eval().load_state_dict(weights)
-    rules = tuple(manifest.rules)
-    return Model(settings=settings, resources=resources, backbone=backbone, head=head, rules=rules)
+    return Model(
+        settings=settings,
+        resources=resources,
+        backbone=backbone,
+        head=head,
+        rules=tuple(manifest.rules),
+        closes_spaces=manifest.closes_spaces,
+    )
 
 
 def eager_engine(

@@ -17,7 +17,7 @@ from hanner.folder.destination import Destination
 from hanner.model.backbone import Backbone
 from hanner.model.bert import BertEmbedder, StatesEmbedder, load_pretrained
 from hanner.model.inputs import Pretrained, Vocabulary
-from hanner.model.network import CrfHead, Network
+from hanner.model.network import CrfHead
 from hanner.settings import Settings
 from hanner.sources.fetch import cache_folder
 from hanner.training.devices import describe, flushing_denormals, joined
@@ -81,11 +81,13 @@ def _untrained(
         bert=_bert(settings, resources, parent),
     )
     head = CrfHead(backbone.width, labels)
-    if parent:
-        inherit(Network(backbone, head), parent, new_ids)
-    # Rules would overrule what the corpus teaches of their labels.
-    rules = tuple(label for label in parent.rules if label not in labels) if parent else ()
-    return Model(settings=settings, resources=resources, backbone=backbone, head=head, rules=rules)
+    model = Model(settings=settings, resources=resources, backbone=backbone, head=head)
+    if not parent:
+        return model
+    inherit(model.network, parent, new_ids)
+    # Where the corpus has a rule's label, its own convention holds.
+    rules = tuple(label for label in parent.rules if label not in labels)
+    return replace(model, rules=rules, closes_spaces=parent.closes_spaces)
 
 
 def checked_labels(
