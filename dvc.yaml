@@ -33,6 +33,7 @@ stages:
       - pipeline/privacy.py
       - src/hanner/corpus
       - src/hanner/errors.py
+      - src/hanner/extras.py
       - src/hanner/output
       - src/hanner/presets.py
       - src/hanner/reading.py
@@ -63,6 +64,7 @@ stages:
       - pipeline/paths.py
       - src/hanner/corpus
       - src/hanner/errors.py
+      - src/hanner/extras.py
       - src/hanner/features/build_lexicon.py
       - src/hanner/features/characters.py
       - src/hanner/features/lexicon.py
@@ -138,7 +140,6 @@ stages:
       - data/lexicon
       - data/glyphs
       - data/pinyin
-      - src/hanner/shipped/backbone
       - pipeline/params.py
       - pipeline/paths.py
       - pipeline/teacher.py
@@ -224,7 +225,6 @@ stages:
       - data/glyphs
       - data/pinyin
       - data/model-labelled
-      - src/hanner/shipped/backbone
       - pipeline/params.py
       - pipeline/paths.py
       - pipeline/train.py

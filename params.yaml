@@ -1,4 +1,4 @@
-# docs/parameters.md explains every entry. Vary one with `dvc exp run -S train.lr=0.002`.
+# docs/parameters.md explains every entry. Vary one with `dvc exp run -S train.lr=0.006`.
 dataset: pku98  # pku98, resume, weibo, msra, cluener, custom, and more in docs/data.md
 resources: bundled  # bundled, full
 model: clgp  # a preset of src/hanner/presets.yaml

@@ -2,6 +2,7 @@ from hanner.corpus.datasets import read_files, read_ontonotes, read_public
 from hanner.corpus.splits import Splits, report_shared, statistics
 from hanner.errors import HannerError
 from hanner.output.formats import WRITERS
+from hanner.output.records import Tagged
 from hanner.writing import text_file, write_json
 from pipeline import params, paths
 from pipeline.privacy import warn_if_exposed
@@ -29,7 +30,7 @@ def convert() -> None:
     for name, documents in splits._asdict().items():
         for format in ("jsonl", "bioes"):
             with text_file(paths.split(name).with_suffix(f".{format}")) as stream:
-                stream.writelines(WRITERS[format]((d.text, d.spans) for d in documents))
+                stream.writelines(WRITERS[format](map(Tagged.of, documents)))
         counts[name] = statistics(documents)
         if name != "train":
             counts[name]["shared_with_train"] = report_shared(splits.train, documents, name)

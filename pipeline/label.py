@@ -3,7 +3,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from hanner.corpus.datasets import read_public
-from hanner.corpus.read import read_corpus, read_texts
+from hanner.corpus.read import read_corpus
+from hanner.corpus.sources import read_texts
 from hanner.presets import presets
 from hanner.writing import replacing
 from pipeline import params, paths

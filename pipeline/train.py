@@ -48,13 +48,14 @@ def train() -> None:
 
     from hanner.training import train as training
     from hanner.training.devices import choose_device, describe
-    from hanner.training.loop import best_epoch
+    from hanner.training.loop import kept_epoch
     from hanner.training.model_labelled import ModelLabelled
 
     taught = ModelLabelled.load(paths.MODEL_LABELLED) if given.is_distilled else None
+    dev = read_corpus(paths.split("dev"))
     history = training.train(
         read_corpus(paths.split("train")),
-        read_corpus(paths.split("dev")),
+        dev,
         paths.TRAINED,
         settings=given.settings(),
         **start_of(given.model, given),
@@ -69,7 +70,7 @@ def train() -> None:
     with text_file(paths.METRICS / "curves.csv") as stream:
         curves.round(4).to_csv(stream, index=False, lineterminator="\n")
     summary = {
-        "best_epoch": best_epoch(history).epoch,
+        "best_epoch": kept_epoch(history, dev).epoch,
         "seconds": round(curves["seconds"].sum()),
         "hardware": describe(choose_device(given.device), workers),
     }

@@ -9,7 +9,7 @@ from pathlib import Path
 from hypothesis import strategies as st
 
 from hanner.corpus.document import Document, Span
-from hanner.output.formats import as_jsonl
+from hanner.output.records import Tagged, as_jsonl
 
 ROOT = Path(__file__).parents[1]
 CASES = ROOT / "tests/cases"
@@ -55,7 +55,7 @@ def corpus(size, seed=0):
 
 
 def write_corpus(path, documents):
-    path.write_text("".join(as_jsonl((d.text, d.spans) for d in documents)), "utf-8")
+    path.write_text("".join(as_jsonl(map(Tagged.of, documents))), "utf-8")
     return path
 
 

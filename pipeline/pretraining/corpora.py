@@ -2,7 +2,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from hanner.corpus.datasets import PUBLIC_DATASETS, read_public
-from hanner.output.formats import as_jsonl
+from hanner.output.records import Tagged, as_jsonl
 from hanner.sources.bundles import copy_files
 from hanner.writing import text_file
 from pipeline.pretraining import paths
@@ -16,4 +16,4 @@ def corpora() -> None:
             splits = read_public(name, Path(scratch))
         for part, documents in splits._asdict().items():
             with text_file(paths.split(name, part)) as stream:
-                stream.writelines(as_jsonl((d.text, d.spans) for d in documents))
+                stream.writelines(as_jsonl(map(Tagged.of, documents)))

@@ -20,7 +20,7 @@ text:
 bert:
   name: google-bert/bert-base-chinese
   layers: 8
-  characters: 4027699
+  characters: 3000000
 
 words: 260000
 regressed: 192
@@ -50,7 +50,7 @@ backbone:
     weight_decay: 0.03
     warmup: 0.02
     averaging: 0.0
-    epochs: 7
+    epochs: 8
     batch_characters: 3000
 
 general:

@@ -6,10 +6,11 @@ from collections.abc import Iterable
 from hanner.corpus.document import Entity
 from hanner.errors import HannerError
 from hanner.folder.shipped import GENERAL
+from hanner.learning import evaluate, train
 from hanner.tagging.dictionary import Dictionary, DictionaryLike
 from hanner.tagging.tagger import Tagger
 
-__all__ = ["Dictionary", "Entity", "HannerError", "Tagger", "load"]
+__all__ = ["Dictionary", "Entity", "HannerError", "Tagger", "evaluate", "load", "train"]
 
 
 def load(

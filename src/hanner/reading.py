@@ -7,19 +7,29 @@ import logging
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
-from itertools import chain
+from functools import cached_property
+from itertools import chain, islice
 from pathlib import Path
-from typing import Any
+from typing import Any, Self, cast
 
 from hanner.errors import HannerError
 
 logger = logging.getLogger(__name__)
 
 MAX_LINE = 20_000_000
+MAX_JSON_ARRAY = 500_000_000
+"""An export is often one array on one line."""
 MAX_NESTING = 100
 ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "gb18030"]
 BLOCK_BYTES = 1 << 18
 _PRIVATE_USE = re.compile("[\ue000-\uf8ff]")
+
+_JSON_ARRAY = re.compile(r"\s*\[\s*[{\[]")
+_SAMPLE_LINES = 2000
+
+UNDECODED = "\udcff"
+"""Stands for bytes that are not text. No decoder gives a lone surrogate for any others."""
+codecs.register_error("hanner", lambda error: (UNDECODED, cast(UnicodeDecodeError, error).end))
 
 Line = tuple[int, str]
 
@@ -36,19 +46,32 @@ def located(name: object, line: int | None = None) -> Iterator[None]:
 def detect_encoding(data: bytes) -> str:
     import chardet
 
+    data = data.replace(b"\2", b" ")  # Paddle's separator would make the file pass for binary
     found = chardet.detect(
         data, include_encodings=ENCODINGS, no_match_encoding="utf-8", max_bytes=len(data) or 1
     )
     return found["encoding"] or "utf-8"
 
 
-def decoded_blocks(stream: io.BufferedIOBase, name: object, encoding: str | None) -> Iterator[str]:
-    """Text as it arrives, with line ends untouched and no byte-order mark."""
+def undecodable(place: str, encoding: str | None = None) -> HannerError:
+    return HannerError(
+        f"{place}: not valid {encoding or 'UTF-8, UTF-16 or GBK'} text; unpack it or save it as "
+        "plain UTF-8 text, or name the encoding with --encoding"
+    )
+
+
+def decoded_blocks(
+    stream: io.BufferedIOBase, name: object, encoding: str | None, *, lenient: bool = False
+) -> Iterator[str]:
+    """Text as it arrives, with line ends untouched and no byte-order mark.
+
+    If `lenient`, the caller looks for `UNDECODED`.
+    """
     head = stream.read1(BLOCK_BYTES)
     is_guess, encoding = not encoding, encoding or detect_encoding(head)
     try:
         "".encode(encoding)
-        decoder = codecs.getincrementaldecoder(encoding)()
+        decoder = codecs.getincrementaldecoder(encoding)("hanner")
     except LookupError:
         raise HannerError(f"unknown encoding {encoding!r}") from None
     line = 1
@@ -57,13 +80,11 @@ def decoded_blocks(stream: io.BufferedIOBase, name: object, encoding: str | None
     ):
         try:
             text = decoder.decode(data, final=not data)
-        except UnicodeError as error:
-            if isinstance(error, UnicodeDecodeError):
-                line += error.object[: error.start].decode(error.encoding, "replace").count("\n")
-            raise HannerError(
-                f"{name}, line {line}: not valid {encoding} text; unpack it or save it as plain "
-                "UTF-8 text, or name the encoding with --encoding"
-            ) from None
+        except UnicodeError:  # UTF-16 with no byte-order mark
+            text = UNDECODED
+        if not lenient and UNDECODED in text:
+            line += text.count("\n", 0, text.index(UNDECODED))
+            raise undecodable(f"{name}, line {line}", encoding)
         if not index and is_guess and encoding.lower() == "gb18030" and _PRIVATE_USE.search(text):
             logger.warning("%s may be Big5, not GBK; save it as UTF-8, or use --encoding", name)
         line += text.count("\n")
@@ -71,17 +92,18 @@ def decoded_blocks(stream: io.BufferedIOBase, name: object, encoding: str | None
 
 
 def line_blocks(
-    stream: io.BufferedIOBase, name: object, encoding: str | None = None
+    stream: io.BufferedIOBase, name: object, encoding: str | None = None, *, lenient: bool = False
 ) -> Iterator[list[Line]]:
     """Numbered lines, in the groups in which they arrive, so a slow pipe is answered at once."""
     newlines = io.IncrementalNewlineDecoder(None, translate=True)
-    number = 1
+    number, limit = 1, 0
     unfinished = io.StringIO()
-    for block in chain(decoded_blocks(stream, name, encoding), [None]):
+    for block in chain(decoded_blocks(stream, name, encoding, lenient=lenient), [None]):
+        limit = limit or (MAX_JSON_ARRAY if _JSON_ARRAY.match(block or "") else MAX_LINE)
         first, *rest = newlines.decode(block or "", final=block is None).split("\n")
         unfinished.write(first)
-        if unfinished.tell() > MAX_LINE:
-            raise HannerError(f"{name}, line {number}: longer than {MAX_LINE:,} characters")
+        if unfinished.tell() > limit:
+            raise HannerError(f"{name}, line {number}: longer than {limit:,} characters")
         if rest:
             yield list(enumerate([unfinished.getvalue(), *rest[:-1]], number))
             number += len(rest)
@@ -94,6 +116,32 @@ def line_blocks(
 def read_lines(path: Path, encoding: str | None = None) -> list[Line]:
     with path.open("rb") as stream:
         return list(chain.from_iterable(line_blocks(stream, path, encoding)))
+
+
+class Lines:
+    """Numbered lines that can be read again and again, in little more memory than their text."""
+
+    def __init__(self, text: str) -> None:
+        self.text = text
+
+    @classmethod
+    def read(cls, path: Path, encoding: str | None = None) -> Self:
+        with path.open("rb") as stream:
+            blocks = line_blocks(stream, path, encoding)
+            text = "".join("".join(f"{line}\n" for _, line in block) for block in blocks)
+        # Files that were joined keep each one's byte-order mark.
+        return cls(re.sub(r"\n\ufeff(?![\t ,;])", "\n", text))
+
+    def __iter__(self) -> Iterator[Line]:
+        return enumerate((match[1] for match in re.finditer("(.*)\n", self.text)), 1)
+
+    def filled(self) -> Iterator[Line]:
+        return (line for line in self if line[1].strip())
+
+    @cached_property
+    def sample(self) -> list[str]:
+        """The first lines that are not blank."""
+        return [line for _, line in islice(self.filled(), _SAMPLE_LINES)]
 
 
 def read_text(path: Path, encoding: str | None = None) -> str:

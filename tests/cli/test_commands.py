@@ -33,8 +33,11 @@ def test_convert():
         ("convert absent.txt", "absent.txt: No such file"),
         ("convert {plain} --to xml", "unknown output format 'xml'"),
         ("convert {plain} --encoding nope", "unknown encoding 'nope'"),
-        ("convert {plain} --out o.xlsx", "name a .csv file"),
-        ("tag {model} {array}", "a JSON array"),
+        ("convert {plain} --out o.xls", "cannot write .xls files"),
+        ("convert {plain} --relabel PER", "takes OLD=NEW"),
+        ("convert {plain} --tag-names O,PER", "'PER' is not a tag"),
+        ("convert {array} --offsets bytes", "unknown kind of offsets"),
+        ("tag {model} {array} --column body", "there is no column 'body'"),
         ("train {plain} --dev {other} --out {plain}/m", "not a folder that you may write in"),
         ("tag absent --text 王", "absent is not a model"),
         ("tag {model} --txt 王", "No such option"),
@@ -129,6 +132,29 @@ def test_evaluate_and_its_report(model, page, tmp_path):
     assert page.locator("h2").all_text_contents() == headings
     assert page.locator("mark").all_text_contents() == ["北京工作", "北京", "王芳", "王芳"]
     assert hostile in page.locator("th").all_text_contents()
+
+
+def test_the_report_groups_and_filters_mistakes(model, page, tmp_path):
+    missed = Document(SENTENCE, (*SENTENCE_SPANS, Span(5, 7, "JOB")))
+    path = write_corpus(
+        tmp_path / "gold", [Document(SENTENCE, (SENTENCE_SPANS[0],)), *[missed] * 3]
+    )
+    hanner("evaluate", model, path, "--report", tmp_path / "report.html")
+    page.goto((tmp_path / "report.html").as_uri())
+
+    def shown(table):
+        return [
+            row.split() for row in page.locator(f"{table} tr[data-kind]:visible").all_inner_texts()
+        ]
+
+    assert shown("#frequent") == [["3", "missed", "工作", "JOB"], ["1", "spurious", "北京", "LOC"]]
+    page.select_option("#label", "LOC")
+    assert [row[0] for row in shown("#frequent") + shown(".errors")] == ["1", "1"]
+    page.select_option("#kind", "missed")
+    assert shown("table") == []
+    page.select_option("#label", "")
+    assert [row[0] for row in shown(".errors")] == ["2", "3", "4"]
+    assert page.locator("h2:visible").all_inner_texts() == ["Missed (3)"]
 
 
 def test_explain(model, tmp_path):

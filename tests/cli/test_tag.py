@@ -10,7 +10,8 @@ import sys
 import pytest
 
 from hanner.corpus.document import Entity, to_record
-from hanner.output.formats import as_csv
+from hanner.output.formats import WRITERS
+from hanner.output.records import Tagged
 from tests.support import (
     CASES,
     HANNER,
@@ -100,8 +101,8 @@ def test_a_terminal_gets_colours_and_none_of_the_texts_controls(model):
 
 def test_no_csv_cell_is_a_formula():
     mentions = ["=1+1", "+1", "-1", "@a", " =1", "\t1", "＝1", '北,"京"\n']
-    results = [(text, [Entity(0, len(text), "=X", text, 0.5)]) for text in mentions]
-    content = "".join(as_csv(results)).encode()
+    results = [Tagged(text, [Entity(0, len(text), "=X", text, 0.5)]) for text in mentions]
+    content = "".join(WRITERS["csv"](results)).encode()
     assert content.startswith(b"\xef\xbb\xbf")
     rows = list(csv.DictReader(io.StringIO(content.decode("utf-8-sig"), newline="")))
     assert [row["text"] for row in rows] == [f"'{text}" for text in mentions[:-1]] + mentions[-1:]
@@ -116,3 +117,19 @@ def test_the_html_page_shows_text_as_text(model, page, tmp_path):
     assert page.locator("li").text_content() == text
     assert page.locator("mark").nth(1).get_attribute("data-label") == "'><b>"
     assert page.locator("img, b, script, [src], link[rel=stylesheet]").count() == 0
+
+
+def test_each_label_has_a_colour_of_its_own_in_the_legend(page, tmp_path):
+    labels = ["PER", "MISC", *(f"L{number:02}" for number in range(30))]
+    results = [Tagged("字", [Entity(0, 1, label, "字", 1)]) for label in labels]
+    (tmp_path / "page.html").write_text("".join(WRITERS["html"](results)), "utf-8")
+    page.goto((tmp_path / "page.html").as_uri())
+
+    def colours(selector, name):
+        script = f"all => all.map(e => [{name}, getComputedStyle(e).backgroundColor])"
+        return dict(page.locator(selector).evaluate_all(script))
+
+    legend = colours("#legend span", "e.textContent")
+    assert legend == colours("mark", "e.dataset.label")
+    assert len(set(legend.values())) == len(labels)
+    assert page.locator("#legend").bounding_box()["y"] < page.locator("ol").bounding_box()["y"]

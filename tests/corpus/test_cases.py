@@ -3,7 +3,8 @@
 import pytest
 
 from hanner.corpus.document import to_record
-from hanner.corpus.read import read_corpus, read_texts
+from hanner.corpus.read import read_corpus
+from hanner.corpus.sources import read_texts
 from hanner.errors import HannerError
 from hanner.reading import read_text
 from tests.support import CASES, records
@@ -89,7 +90,7 @@ def test_unlabelled_text_however_it_is_saved(text, save, tmp_path):
     ("text", "cause"),
     [
         ("\n", "is empty"),
-        ('{"content": "王芳"}', 'line 1: no "text"'),
+        ('{"title": "王芳", "note": "李明"}', "give --column one of 'title', 'note'"),
         ('{"text": "王', "cut short"),
         ("王 1\n芳 2\n来 0\n", "a character a line"),
     ],
@@ -110,10 +111,9 @@ def test_unlabelled_text_that_is_refused(text, cause, tmp_path):
         ("a.txt", "测试集\nid\ttext\n1\t王芳来了\n2\t李明走了\n"),
     ],
 )
-def test_a_table_is_refused_since_its_other_columns_would_hide_a_text(name, text, save, tmp_path):
+def test_a_tables_other_columns_do_not_hide_its_text(name, text, save, tmp_path):
     (tmp_path / name).write_bytes(save(text))
-    with pytest.raises(HannerError, match="is a table"):
-        read_texts(tmp_path / name)
+    assert read_texts(tmp_path / name)[0] == "王芳来了"
 
 
 @pytest.mark.parametrize(

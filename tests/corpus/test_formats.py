@@ -8,6 +8,7 @@ from hanner.corpus.document import Document, Span
 from hanner.corpus.read import read_corpus
 from hanner.errors import HannerError
 from hanner.output.formats import WRITERS
+from hanner.output.records import Tagged
 from hanner.writing import text_file
 from tests.support import any_text
 
@@ -52,6 +53,24 @@ def read(tmp_path):
         {"text": "王芳去沪", "label": [[0.0, 2.0, "PER"], ["3", "4", "LOC"]]},
         {"text": "王芳去沪", "label": [[0, 2, "PER"], [3, 4, "LOC"]], "annotation_id": 1},
         {"data": "王芳去沪", "label": [[3, 4, "LOC"], [0, 2, "PER"]]},
+        {"text": "王芳去沪", "entities": [["PER", 0, 1, "王芳"], ["LOC", 3, 3, "沪"]]},
+        {"text": "王芳去沪", "entities": [["王芳", "PER", [0, 2]], ["沪", "LOC", [3, 4]]]},
+        {"text": "王芳去沪", "label": {"PER": {"王芳": [[0, 2]]}, "LOC": {"沪": [[3, 4]]}}},
+        {"sentence": "王芳去沪", "ents": [{"span": [s, e], "tag": t} for s, e, t in WANG.spans]},
+        {"tokens": ["王芳", "去", "沪"], "entities": [[0, 1, "PER"], [2, 3, "LOC"]]},
+        {"text": "王芳去沪", "labels": "B-PER I-PER O B-LOC"},
+        {"classes": ["PER"], "annotations": [["王芳去沪", {"entities": WANG.spans}]]},
+        "('王芳去沪', {'entities': [(0, 2, 'PER'), (3, 4, 'LOC')]})".join("[]"),
+        "{'text': '王芳去沪', 'label': [(0, 2, 'PER'), (3, 4, 'LOC')]}\n",
+        'id,text,label\n7,王芳去沪,"[[0, 2, ""PER""], [3, 4, ""LOC""]]"\n',
+        "tokens\tner_tags\n['王芳', '去', '沪']\t['B-PER', 'O', 'B-LOC']\n",
+        "王芳 去 沪\tS-PER O S-LOC\n",
+        "王芳 去 沪\nPER-S O LOC-S\n",
+        "1 王 B-PER\n2 芳 I-PER\n3 去 O\n4 沪 B-LOC\n",
+        "{{PER: 王芳}}去{{LOC:沪}}\n",
+        "[$王芳#PER*]去[@沪#LOC*]\n",
+        "<PER>王芳</PER>去<LOC>沪</LOC>\n",
+        '<ENAMEX TYPE="PERSON" E_OFF="1">王芳</ENAMEX> 去 <ENAMEX TYPE="LOC">沪</ENAMEX>\n',
     ],
 )
 def test_forms_of_one_sentence(read, content):
@@ -68,7 +87,7 @@ def test_positions_are_stripped_only_if_every_token_has_one(read):
     [
         ("王 B-PER B-LOC\n芳 I-PER O\n", "line 1: columns 2 and 3 both hold tags"),
         ("王 B-PER\n芳 PER\n去 O\n", "line 2: 'PER' is not a tag"),
-        ("王芳去\tB-PER I-PER O\n", "line 1: has 3 tags"),
+        ("王芳去沪\tB-PER I-PER O\n", "line 1: no cell has a token for each of its 3 tags"),
         ("王芳去了上海\n", "line 1: '王芳去了上海' has no tags"),
         ("[北京/ns 大学/n\n", "line 1: a bracket is never closed"),
         ({"tokens": ["王"], "ner_tags": [1]}, "line 1: the tags are numbers"),
@@ -104,13 +123,13 @@ def test_one_record_in_utf16_shows_that_the_others_are(read):
     assert found == ["沪"] * 3
 
 
-def test_json_min_keeps_each_tasks_last_annotation(read, caplog):
+def test_json_min_keeps_each_tasks_newest_annotation(read, caplog):
     task = {"id": 1, "text": "王芳去沪"}
     earlier = task | {"annotation_id": 1, "label": REGIONS[:1]}
     later = task | {"annotation_id": 2, "label": REGIONS}
     unlabelled, empty = {"id": 2, "text": "李明"}, {"id": 3, "text": "好", "annotation_id": 3}
-    assert read([earlier, unlabelled, later, empty]) == [WANG, Document("好", ())]
-    assert "the last was kept: 1; tasks left out" in caplog.text
+    assert read([later, unlabelled, earlier, empty]) == [WANG, Document("好", ())]
+    assert "the newest was kept: 1; tasks left out" in caplog.text
 
 
 @pytest.mark.parametrize("ids", ["1 1 2", "1  2"])
@@ -165,10 +184,10 @@ def documents(draw):
     return Document(text, tuple(spans))
 
 
-@pytest.mark.parametrize("format", ["jsonl", "bioes"])
+@pytest.mark.parametrize("format", ["jsonl", "bioes", "doccano"])
 @given(written=st.lists(documents(), min_size=1, max_size=3))
 def test_round_trip(tmp_path_factory, format, written):
     path = tmp_path_factory.getbasetemp() / "round-trip"
     with text_file(path) as stream:
-        stream.writelines(WRITERS[format]((d.text, d.spans) for d in written))
+        stream.writelines(WRITERS[format](map(Tagged.of, written)))
     assert read_corpus(path) == written

@@ -100,3 +100,10 @@ def test_users_words_and_vectors_join_the_lexicon_folded(tmp_path):
     trie = Lexicon.from_arrays(load_file(tmp_path / "words.safetensors")).trie
     assert trie.match(points("台湾北京锂电")).starts.tolist() == [0, 2, 4]
     assert (sizes["words"], sizes["words_with_vectors"]) == (3, 2)
+
+
+def test_a_word_cut_inside_a_character_costs_only_itself(tmp_path, caplog):
+    lines = [f"{word} 1 2\n".encode() for word in ("北京大学", "长江大桥", "南京市")]
+    (tmp_path / "v").write_bytes(b"".join([*lines, "银行".encode()[:-1] + b" 3 4\n"]))
+    assert list(read_word2vec(tmp_path / "v").rows) == ["北京大学", "长江大桥", "南京市"]
+    assert "left out 1 words" in caplog.text

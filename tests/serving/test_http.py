@@ -83,6 +83,13 @@ def test_a_large_body_is_refused_before_it_ends(client, start):
         assert connection.recv(100).startswith(b"HTTP/1.1 413")
 
 
+def test_an_objects_other_fields_come_back(client, tagger):
+    body = {"texts": [{"id": "007", "body": SENTENCE}], "column": "body"}
+    (record,) = client.post("/v1/tag", json=body).json()["results"]
+    assert record == {"id": "007"} | to_record(SENTENCE, tagger.tag(SENTENCE))
+    assert 'no "text"' in client.post("/v1/tag", json={"texts": body["texts"]}).json()["detail"]
+
+
 def test_openapi(client):
     route = client.get("/openapi.json").json()["paths"]["/v1/tag"]["post"]
     assert route["requestBody"]["content"]["application/json"]["schema"]["required"] == ["texts"]
@@ -97,7 +104,7 @@ def test_tagging_leaves_the_event_loop_free():
     started, release = threading.Event(), threading.Event()
 
     class Stuck:
-        labels = ()
+        known_labels = ()
 
         def tag_many(self, texts):
             started.set()

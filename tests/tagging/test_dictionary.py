@@ -6,7 +6,7 @@ import hanner
 from hanner.corpus.document import Span
 from hanner.errors import HannerError
 from hanner.tagging.engine import Engine
-from tests.support import SENTENCE, any_text, spans_of
+from tests.support import CASES, SENTENCE, any_text, records, spans_of
 
 
 @pytest.fixture(scope="module")
@@ -80,7 +80,7 @@ def test_files(tmp_path, content):
     [
         ("Lee, Ann,PER\n", "line 1: .* has 3 cells"),
         ("1\t北京\tLOC\n", "line 1: .* has 3 cells"),
-        ("北京 100 ns\n", "line 1: .* a number beside the term"),
+        ("波音 737 PLANE\n", "line 1: .* a number beside the term"),
         ("词,标签,备注\n北京,,首都\n", "line 2: a label must be a name"),
         ('{"北京": "LOC"}', "is JSON"),
         ("北京\n", "line 1: expected a term"),
@@ -91,6 +91,36 @@ def test_bad_files(tmp_path, content, message):
     (path := tmp_path / "terms").write_text(content, "utf-8")
     with pytest.raises(HannerError, match=message):
         hanner.Dictionary.read(path)
+
+
+@pytest.mark.parametrize("case", sorted((CASES / "dictionaries").iterdir()), ids=lambda p: p.name)
+def test_dictionaries_as_other_tools_write_them(model, case, caplog):
+    terms = hanner.Dictionary.read(case / "dictionary.txt")
+    if not (case / "expected.jsonl").exists():
+        assert (terms.terms, "no term with a label" in caplog.text) == ({}, True)
+        return
+    (record,) = records((case / "expected.jsonl").read_text("utf-8"))
+    found = hanner.load(model, dictionary=terms, labels=terms.terms.values()).tag(record["text"])
+    assert spans_of(found) == spans_of(record["entities"])
+
+
+@pytest.mark.parametrize(
+    ("content", "terms"),
+    [
+        (
+            "云计算 5\n李小福 2 nr\n创新办 3 ORG\n凱特琳 nz\nC# 3 nz",
+            ["李小福", "创新办", "凱特琳", "C#"],
+        ),
+        ("攻城狮 nz 1 n 9\nNew York ns 3", ["攻城狮", "New York"]),
+        ("春天/SEASON\n花/n 开/v\n落阳", ["春天", "花", "开"]),
+        ("iPhone 15 PRODUCT\nAC/DC\tBAND", ["iPhone 15", "AC/DC"]),
+        ('"苏州之窗"\tPOLICY\n"甲""乙"\tX', ['"苏州之窗"', '甲"乙']),
+    ],
+)
+def test_a_frequency_is_never_a_label_or_a_part_of_a_term(tmp_path, content, terms):
+    (path := tmp_path / "terms").write_text(content, "utf-8")
+    found = hanner.Dictionary.read(path).terms
+    assert (list(found), any(map(str.isdigit, found.values()))) == (terms, False)
 
 
 def test_gbk_that_is_also_valid_utf8_gets_a_warning(tmp_path, caplog):

@@ -1,3 +1,4 @@
+import logging
 from pathlib import Path
 from typing import Annotated
 
@@ -5,20 +6,33 @@ import typer
 
 from hanner.cli import options
 from hanner.cli.running import output, protect_inputs
-from hanner.corpus.read import corpus_files, read_corpus
-from hanner.output.formats import WRITERS
+from hanner.corpus.options import CorpusOptions
+from hanner.corpus.read import corpus_files, open_corpus
+from hanner.corpus.relabelling import report_unused
+from hanner.output.formats import output_format, write
+from hanner.output.records import Tagged
+
+logger = logging.getLogger(__name__)
 
 
 def convert(
+    context: typer.Context,
     file: Annotated[Path, typer.Argument(help="A labelled file, or a folder of brat files.")],
     to: options.To = None,
     out: options.Out = None,
     format: options.Format = None,
     encoding: options.Encoding = None,
+    column: options.Column = None,
+    relabel: options.Relabel = None,
+    offsets: options.Offsets = None,
+    tag_names: options.TagNames = None,
+    skip_unlabelled: options.SkipUnlabelled = False,
 ) -> None:
     """Rewrite a labelled corpus, by default as JSON lines."""
-    writer = WRITERS[options.output_format(to, out)]
+    to, reading = output_format(to, out), CorpusOptions(**options.reading(context))
     protect_inputs(out, corpus_files(file))
-    documents = read_corpus(file, format=format, encoding=encoding)
+    corpus = open_corpus(file, reading)
+    report_unused(reading.relabel, corpus.labels)
     with output(out) as stream:
-        stream.writelines(writer((document.text, document.spans) for document in documents))
+        write(map(Tagged.of, corpus.documents), to, stream)
+    logger.info("%s", corpus.summary)

@@ -7,12 +7,13 @@ from hanner.cli.evaluate import evaluate
 from hanner.cli.explain import explain
 from hanner.cli.running import new_app, run
 from hanner.cli.serve import serve
+from hanner.cli.suggest import suggest
 from hanner.cli.tag import tag
 from hanner.cli.tag_batch import tag_batch
 from hanner.cli.train import train
 
 app = new_app("Chinese named-entity recognition.")
-for command in (train, tag, evaluate, convert, explain, serve, tag_batch):
+for command in (train, tag, suggest, evaluate, convert, explain, serve, tag_batch):
     app.command()(command)
 
 

@@ -1,33 +1,33 @@
-import io
 import sys
-from collections.abc import Iterator
-from contextlib import ExitStack
 from pathlib import Path
-from typing import Annotated, cast
+from typing import Annotated
 
 import typer
 
 from hanner.cli import options
-from hanner.cli.running import output, protect_inputs
-from hanner.corpus.texts import text_blocks
+from hanner.cli.running import protect_inputs
+from hanner.cli.streams import chosen_format, is_named, row_blocks, write_blocks
+from hanner.corpus.texts import Row, TextOptions
 from hanner.errors import HannerError
 from hanner.folder.shipped import GENERAL, locate
-from hanner.output.formats import WRITERS, Tagged
+from hanner.output.records import Tagged
 from hanner.tagging.tagger import Tagger
 
 
 def tag(
     model: options.Model = Path(GENERAL),
-    file: Annotated[Path | None, typer.Argument(help="A text a line; - is standard input.")] = None,
+    file: Annotated[
+        Path | None, typer.Argument(help="A text a line, JSON or a table; - is standard input.")
+    ] = None,
     text: Annotated[list[str] | None, typer.Option(help="A text to tag; may be repeated.")] = None,
     dictionary: options.DictionaryFile = None,
     min_score: options.MinScore = 0.0,
     to: options.To = None,
     out: options.Out = None,
-    format: Annotated[
-        str | None, typer.Option(help="text or jsonl. By default, jsonl for .jsonl and .json.")
-    ] = None,
+    format: options.TextFormat = None,
     encoding: options.Encoding = None,
+    column: options.Column = None,
+    skip_bad: options.SkipBad = False,
     threads: Annotated[int, typer.Option(help="Batches to run side by side.")] = 1,
     labels: options.Labels = None,
     join_lines: options.JoinLines = False,
@@ -42,10 +42,9 @@ def tag(
         raise HannerError("give a file or --text, not both")
     if not text and not file and sys.stdin.isatty():
         raise HannerError("nothing to tag; give a file, --text, or - to type texts")
-    is_named = file is not None and str(file) != "-"
-    is_seen = to is None and out is None and sys.stdout.isatty()
-    writer = WRITERS["terminal" if is_seen else options.output_format(to, out)]
-    protect_inputs(out, [locate(model), file, dictionary, None if text or is_named else sys.stdin])
+    to = chosen_format(to, out)
+    stdin = None if text or is_named(file) else sys.stdin
+    protect_inputs(out, [locate(model), file, dictionary, stdin])
     tagger = Tagger(
         model,
         dictionary=dictionary,
@@ -54,25 +53,9 @@ def tag(
         labels=options.label_list(labels),
         join_lines=join_lines,
     )
-
-    with ExitStack() as stack:
-        if text:
-            blocks = iter([text])
-        elif file and is_named:
-            source = stack.enter_context(file.open("rb"))
-            blocks = text_blocks(
-                source, str(file), format=format, encoding=encoding, paragraphs=join_lines
-            )
-        else:
-            stdin = cast(io.BufferedIOBase, sys.stdin.buffer)
-            blocks = text_blocks(
-                stdin, "standard input", format=format, encoding=encoding, paragraphs=join_lines
-            )
-        stream = stack.enter_context(output(out))
-
-        def results() -> Iterator[Tagged]:
-            for texts in blocks:
-                yield from zip(texts, tagger.tag_many(texts), strict=True)
-                stream.flush()  # before waiting for more input
-
-        stream.writelines(writer(results()))
+    reading = TextOptions(format=format, encoding=encoding, column=column, paragraphs=join_lines)
+    blocks = [[*map(Row, text)]] if text else row_blocks(file, reading, skip_bad=skip_bad)
+    tagged = (
+        map(Tagged.from_row, rows, tagger.tag_many(row.text for row in rows)) for rows in blocks
+    )
+    write_blocks(tagged, to, out)

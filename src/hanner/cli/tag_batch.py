@@ -12,9 +12,12 @@ from hanner.tagging.tagger import Tagger
 
 def tag_batch(
     model: options.Model,
-    source: Annotated[Path, typer.Argument(help="A .jsonl or .parquet file, or a folder of them.")],
-    out: Annotated[Path, typer.Option("--out", "-o", help="A file of the same format.")],
-    column: Annotated[str, typer.Option(help="The column with the text.")] = "text",
+    source: Annotated[Path, typer.Argument(help="JSON lines or a table, or a folder of them.")],
+    out: Annotated[Path, typer.Option("--out", "-o", help="The file to write.")],
+    column: options.Column = None,
+    to: options.To = None,
+    encoding: options.Encoding = None,
+    skip_bad: options.SkipBad = False,
     workers: Annotated[int | None, typer.Option(min=1, help="By default, one a core.")] = None,
     address: Annotated[str | None, typer.Option(help="A Ray cluster; by default local.")] = None,
     dictionary: options.DictionaryFile = None,
@@ -22,7 +25,7 @@ def tag_batch(
     labels: options.Labels = None,
     join_lines: options.JoinLines = False,
 ) -> None:
-    """Tag large files on many workers with Ray, adding an `entities` column."""
+    """Tag large files on many workers with Ray, keeping their other columns."""
     os.environ.setdefault("RAY_USAGE_STATS_ENABLED", "0")
     if not address:  # Ray reads this on import, on every system, and then keeps to loopback
         os.environ.setdefault("RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER", "0")
@@ -37,4 +40,14 @@ def tag_batch(
         labels=options.label_list(labels),
         join_lines=join_lines,
     )
-    tag_files(source, out, tagger, column=column, workers=workers, address=address)
+    tag_files(
+        source,
+        out,
+        tagger,
+        column=column,
+        to=to,
+        encoding=encoding,
+        skip_bad=skip_bad,
+        workers=workers,
+        address=address,
+    )

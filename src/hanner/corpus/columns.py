@@ -4,14 +4,15 @@ import csv
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from itertools import groupby
-from operator import itemgetter
+from functools import lru_cache
+from itertools import groupby, islice
 from pathlib import Path
 
 from hanner.corpus.document import Document, Entity, Span
-from hanner.corpus.tags import Tag, from_tags, parse_tag, to_bioes
+from hanner.corpus.options import CorpusOptions, Notes
+from hanner.corpus.tags import OUTSIDE, Tag, from_tags, parse_tag, to_bioes
 from hanner.errors import HannerError, quote
-from hanner.reading import Line
+from hanner.reading import Lines
 
 Row = tuple[int, list[str]]
 
@@ -25,7 +26,7 @@ _TAG_HEADINGS = {"tag", "tags", "label", "labels", "ner", "ner_tag", "ner_tags",
 _TAG_HEADINGS |= {"entity", "标签", "标注", "类别"}
 _SENTENCE_HEADINGS = {"sentence", "sentence_id", "sentence id", "sentence #", "sent_id", "句子编号"}
 _QUOTED = re.compile(r'"((?:[^"]|"")+)"')
-_SAMPLE_LINES = 2000
+_SAMPLE_ROWS = 20_000
 _DOCUMENT_START = re.compile(r"-DOCSTART-|(WID|IMGID):\w+\s*$")
 
 
@@ -64,17 +65,20 @@ def _has_tag(fields: list[str]) -> bool:
     return len(fields) > 1 and any(map(parse_tag, fields))
 
 
-def _splitter(lines: list[Line]) -> tuple[Callable[[str], list[str]], float]:
+SPLITTERS = (_on(","), _on(";"), _on("\t"), _on_tabs, _on_spaces)
+
+
+def _splitter(lines: Lines) -> tuple[Callable[[str], list[str]], float]:
     """The way of splitting lines that finds a tag most often, and how often."""
-    sample = [line for _, line in lines[:_SAMPLE_LINES] if line.strip(" \t,;") and line[0] != "#"]
+    sample = [line for line in lines.sample if line.strip(" \t,;") and line[0] != "#"]
     shares = {
         split: sum(_has_tag(split(line)) for line in sample) / max(len(sample), 1)
-        for split in (_on(","), _on(";"), _on_tabs, _on_spaces, _on("\t"))
+        for split in (*SPLITTERS[:2], *SPLITTERS[3:], SPLITTERS[2])
     }
     return max(shares.items(), key=lambda item: item[1])
 
 
-def looks_like_columns(lines: list[Line]) -> bool:
+def looks_like_columns(lines: Lines) -> bool:
     return _splitter(lines)[1] >= 0.3
 
 
@@ -88,83 +92,118 @@ def _heading(fields: list[str], names: set[str]) -> int | None:
     return next((i for i, field in enumerate(fields) if field.lower() in names), None)
 
 
-def _tag_column(rows: list[Row], path: Path) -> int:
+def _two_columns(path: Path, number: int, *columns: int) -> HannerError:
+    return HannerError(
+        f"{path}, line {number}: columns {min(columns) + 1} and {max(columns) + 1} both hold tags; "
+        "keep one, or add a header row that names one 'tag'"
+    )
+
+
+def _tag_columns(rows: list[Row], path: Path) -> list[int]:
+    """The column of the entities, and then those that have had nothing but O so far."""
     found = Counter(i for _, row in rows for i, field in enumerate(row) if i and parse_tag(field))
     if not found and any(parse_tag(row[0]) for _, row in rows):
-        return 0
+        return [0]
     if not found:
         raise HannerError(f"{path}, line {rows[0][0]}: no column has tags such as B-PER or O")
     candidates = sorted(i for i, count in found.items() if count * 2 > max(found.values()))
     labelled = [
         i for i in candidates if any(row[i:] and row[i].strip() not in "Oo" for _, row in rows)
     ]
+    silent = [i for i in candidates if i not in labelled]
     # CoNLL-2003 has phrase chunks to the left of the entities.
     labelled = [i for i in labelled if not any(row[i : i + 1] == ["B-NP"] for _, row in rows)]
     if len({tuple(tuple(row[i : i + 1]) for _, row in rows) for i in labelled}) > 1:
-        raise HannerError(
-            f"{path}, line {rows[0][0]}: columns {labelled[0] + 1} and {labelled[1] + 1} both hold "
-            "tags; keep one, or add a header row that names one 'tag'"
-        )
-    return (labelled or candidates)[0]
+        raise _two_columns(path, rows[0][0], *labelled[:2])
+    return labelled[:1] + silent
+
+
+def _is_id(rows: list[Row], column: int) -> bool:
+    """Whether a column keeps each value for a run of rows, and never comes back to one."""
+    values = [row[column] for _, row in rows if row[column:] and row[column]]
+    runs = [value for value, _ in groupby(values)]
+    return len(runs) == len(set(runs)) and 3 * len(runs) <= len(values)
 
 
 def _token_column(rows: list[Row], tag_column: int) -> int:
     """The first column that is not an index: in Chinese text, the first with Chinese in it."""
+    columns = [index for index in range(tag_column) if not _is_id(rows, index)]
     for is_text in (lambda field: not field.isascii(), lambda field: not field.isdigit()):
-        for index in range(tag_column):
+        for index in columns:
             if any(is_text(row[index]) for _, row in rows if row[index:]):
                 return index
-    return tag_column - 1 if tag_column else 1
+    return (columns or [0])[-1] if tag_column else 1
 
 
-def _without_positions(sentences: list[list[str]]) -> list[list[str]]:
-    """Weibo's tokens end in the character's position in its word, if every token does."""
-    stripped: list[list[str]] = []
-    for tokens in sentences:
-        stripped.append([])
-        for token in tokens:
-            match = _CHARACTER_AND_POSITION.fullmatch(token)
-            if not match:
-                return sentences
-            stripped[-1].append(match[1][0])
-    return stripped
-
-
-def _parted(rows: list[Row], column: int) -> Iterator[Row]:
-    """Leave an empty row only before each new id. Some tables give an id only once."""
+def _parted(rows: Iterable[Row], column: int, *, keeps_blanks: bool) -> Iterator[Row]:
+    """Put an empty row before each new id. Some tables give an id only once."""
     current = None
-    for number, fields in filter(itemgetter(1), rows):
+    for number, fields in rows:
         if fields[column:] and fields[column] not in ("", current):
             current = fields[column]
             yield number, []
+        if fields or keeps_blanks:
+            yield number, fields
+
+
+def _restarted(rows: Iterable[Row]) -> Iterator[Row]:
+    """Put an empty row wherever the tokens' index starts again."""
+    last = ""
+    for number, fields in rows:
+        if fields and fields[0] in ("0", "1") and last not in ("", "0"):
+            yield number, []
+        last = fields[0] if fields else ""
         yield number, fields
 
 
-def read_columns(lines: list[Line], path: Path, repairs: Counter[str]) -> list[Document]:
+def _header(rows: list[Row]) -> Row | None:
+    """Titles may come above it."""
+    for number, fields in rows[:4]:
+        if _has_tag(fields):
+            break
+        if _heading(fields, _TOKEN_HEADINGS | _TAG_HEADINGS) is not None:
+            return number, fields
+    return None
+
+
+def read_columns(lines: Lines, path: Path, options: CorpusOptions, notes: Notes) -> list[Document]:
     split, _ = _splitter(lines)
-    rows = [
-        (number, split(line) if line.strip() and not _DOCUMENT_START.match(line) else [])
-        for number, line in lines
-    ]
-    rows = [(number, fields) for number, fields in rows if not fields or not _is_comment(fields)]
-    filled = [row for row in rows if row[1]]
-    token_column = tag_column = None
-    if filled and not _has_tag(header := filled[0][1]):
-        token_column, tag_column = (
-            _heading(header, _TOKEN_HEADINGS),
-            _heading(header, _TAG_HEADINGS),
-        )
-        if token_column is not None or tag_column is not None:
-            rows.remove(filled.pop(0))
-            sentence_column = _heading(header, _SENTENCE_HEADINGS)
-            if sentence_column is not None and token_column is not None:
-                rows = list(_parted(rows, sentence_column))
-    if not filled:
+
+    @lru_cache(maxsize=1 << 15)
+    def fields_of(line: str) -> list[str] | None:
+        fields = split(line) if line.strip() and not _DOCUMENT_START.match(line) else []
+        return None if fields and _is_comment(fields) else fields
+
+    def rows_after(first: int) -> Iterator[Row]:
+        numbered = ((number, fields_of(line)) for number, line in islice(lines, first, None))
+        return ((number, fields) for number, fields in numbered if fields is not None)
+
+    def sample_after(first: int) -> list[Row]:
+        return list(islice((row for row in rows_after(first) if row[1]), _SAMPLE_ROWS))
+
+    first, header = _header(sample_after(0)) or (0, [])
+    if not (sample := sample_after(first)):
         return []
+    tag_column, rivals = _heading(header, _TAG_HEADINGS), list[int]()
     if tag_column is None:
-        tag_column = _tag_column(filled, path)
-    if token_column is None:
-        token_column = _token_column(filled, tag_column)
+        tag_column, *rivals = _tag_columns(sample, path)
+    if (token_column := _heading(header, _TOKEN_HEADINGS)) is None:
+        token_column = _token_column(sample, tag_column)
+
+    rows = rows_after(first)
+    counts = [row[0] for _, row in sample[:3]]
+    if (id_column := _heading(header, _SENTENCE_HEADINGS)) not in (None, token_column):
+        rows = _parted(rows, id_column or 0, keeps_blanks=False)
+    elif token_column and tag_column and _is_id(sample, 0):
+        rows = _parted(rows, 0, keeps_blanks=True)
+    elif token_column and counts in (["0", "1", "2"], ["1", "2", "3"]):
+        rows = _restarted(rows)
+    # Weibo's tokens end in the character's position in its word, if every token does.
+    has_positions = all(
+        _CHARACTER_AND_POSITION.fullmatch(fields[token_column])
+        for _, fields in rows_after(first)
+        if fields[token_column:]
+    )
 
     def parse(number: int, fields: list[str]) -> tuple[str, Tag]:
         if len(fields) <= max(tag_column, token_column):
@@ -173,6 +212,9 @@ def read_columns(lines: list[Line], path: Path, repairs: Counter[str]) -> list[D
         if tag is None:
             cause = f"{quote(fields[tag_column])} is not a tag such as B-PER or O"
             raise HannerError(f"{path}, line {number}: {cause}")
+        for rival in rivals:
+            if fields[rival:] and parse_tag(fields[rival]) not in (None, OUTSIDE, tag):
+                raise _two_columns(path, number, rival, tag_column)
         token = fields[token_column] or " "  # editors and exporters trim a space away
         if (
             len(token) > 1
@@ -180,18 +222,14 @@ def read_columns(lines: list[Line], path: Path, repairs: Counter[str]) -> list[D
             and all(map(parse_tag, tags))
         ):
             raise HannerError(f"{path}, line {number}: has {len(tags)} tags; give a token a line")
-        return _UNESCAPES.get(token, token), tag
+        return token[0] if has_positions else _UNESCAPES.get(token, token), tag
 
-    sentences = [
-        [parse(*row) for row in group]
-        for is_filled, group in groupby(rows, key=lambda row: bool(row[1]))
-        if is_filled
-    ]
-    tokens = _without_positions([[token for token, _ in sentence] for sentence in sentences])
-    return [
-        from_tags(words, [tag for _, tag in sentence], repairs)
-        for words, sentence in zip(tokens, sentences, strict=True)
-    ]
+    documents = []
+    for is_filled, group in groupby(rows, key=lambda row: bool(row[1])):
+        if is_filled:
+            tokens, tags = zip(*(parse(*row) for row in group), strict=True)
+            documents.append(from_tags(tokens, tags, notes.repairs))
+    return documents
 
 
 def format_bioes(text: str, spans: Iterable[Span | Entity]) -> str:

@@ -1,9 +1,9 @@
 """How each corpus's files become train, dev and test."""
 
+import re
 from pathlib import Path
 
 from hanner.corpus.document import Document
-from hanner.corpus.ontonotes import split_of
 from hanner.corpus.read import read_corpus
 from hanner.corpus.splits import Splits, hold_out
 from hanner.errors import HannerError
@@ -55,6 +55,14 @@ def read_files(
             part = read_corpus(path, format=format, encoding=encoding)
         parts.append(part)
     return Splits(rest, *parts)
+
+
+def split_of(path: Path) -> str:
+    """The split of Che et al. (2013), which both papers use."""
+    match = re.fullmatch(r"chtb_(\d+)", path.stem)
+    if match and (1 <= (number := int(match[1])) <= 325 or 1001 <= number <= 1078):
+        return "dev" if number % 2 else "test"
+    return "train"
 
 
 def read_ontonotes(folder: Path | None) -> Splits:

@@ -1,7 +1,7 @@
 """Texts and their entities. Offsets count code points, and ends are exclusive."""
 
-from collections.abc import Container, Iterable
-from dataclasses import dataclass
+from collections.abc import Container, Iterable, Mapping
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 
@@ -28,10 +28,11 @@ class Entity:
 
 @dataclass(frozen=True, slots=True)
 class Document:
-    """A text with sorted spans that do not overlap."""
+    """A text with sorted spans that do not overlap, and its record's other fields."""
 
     text: str
     spans: tuple[Span, ...] = ()
+    fields: Mapping[str, Any] | None = field(default=None, compare=False, repr=False)
 
 
 def to_record(text: str, entities: Iterable[Span | Entity]) -> dict[str, Any]:

@@ -1,85 +1,137 @@
-"""Label Studio's exports. JSON has a record a task, and JSON-MIN a record an annotation."""
+"""Label Studio's exports. JSON has a record a task; JSON-MIN and its tables, one an annotation."""
 
-from collections import Counter
+from collections.abc import Iterator, Sequence
 from typing import Any
 
-from hanner.corpus.spans import Marked, Mention
+from hanner.corpus.headings import text_column
+from hanner.corpus.offsets import Mention, is_same
+from hanner.corpus.options import Notes
+from hanner.corpus.spans import Marked
 from hanner.errors import HannerError, quote
 
 Record = dict[str, Any]
+Placed = tuple[str, Record]
 
-_ANNOTATIONS = ("annotations", "completions")
 _OTHER_FORMATS = ("entities", "label", "labels", "spans", "tags", "ner_tags", "tokens")
-_MIN_BOOKKEEPING = {"id", "annotation_id", "annotator", "created_at", "updated_at", "lead_time"}
+_MIN_BOOKKEEPING = {"annotation_id", "annotator", "created_at", "updated_at", "lead_time"}
+_LABEL_KEYS = ("labels", "hypertextlabels", "paragraphlabels", "taxonomy")
 
 
 def _regions(record: Record) -> list[Record]:
     """JSON-MIN keeps spans under the name of the labelling control, which the project chooses."""
-    items = (item for value in record.values() if isinstance(value, list) for item in value)
-    return [item for item in items if isinstance(item, dict) and "start" in item]
+    return [
+        {"from_name": control, "value": item}
+        for control, items in record.items()
+        if isinstance(items, list)
+        for item in items
+        if isinstance(item, dict) and "start" in item and item.keys() & set(_LABEL_KEYS)
+    ]
 
 
 def is_task(record: Record) -> bool:
-    return not record.keys().isdisjoint(_ANNOTATIONS)
+    keys = ("annotations", "completions", "predictions")
+    return isinstance(record.get("data"), dict) and not record.keys().isdisjoint(keys)
 
 
 def is_min_annotation(record: Record) -> bool:
-    if is_task(record):
-        return False
-    if any(region.keys() & {"labels", "taxonomy"} for region in _regions(record)):
-        return True
-    has_other_spans = any(record.get(key) for key in _OTHER_FORMATS)
-    return "annotation_id" in record and not has_other_spans
+    has_other_spans = any(record.get(key) for key in _OTHER_FORMATS) or "entities" in record
+    is_bare = record.get("annotation_id") not in (None, "") and not has_other_spans
+    return not is_task(record) and (is_bare or bool(_regions(record)))
 
 
-def as_tasks(records: dict[str, Record]) -> dict[str, Record]:
-    """Gather JSON-MIN's records, each under its place in the file, into the full export's."""
-    tasks: dict[str, Record] = {}
-    first_places: dict[str, str] = {}
-    for place, record in records.items():
+def as_tasks(records: Sequence[Placed]) -> list[Placed]:
+    """Gather JSON-MIN's records into the full export's."""
+    tasks: dict[str, Placed] = {}
+    for place, record in records:
         is_labelled = is_min_annotation(record)
+        has_spans = any(isinstance(record.get(key), list | dict) for key in _OTHER_FORMATS)
         # Files get joined, so a record of another format stays as it is.
-        if not is_labelled and record.keys() & {*_ANNOTATIONS, *_OTHER_FORMATS}:
-            tasks[place] = record
+        if is_task(record) or (has_spans and not is_labelled):
+            tasks[place] = place, record
             continue
-        data = {k: v for k, v in record.items() if isinstance(v, str) and k not in _MIN_BOOKKEEPING}
-        identity = repr((record.get("id", place), data.get("text", data)))
-        first_place = first_places.setdefault(identity, place)
-        task = tasks.setdefault(first_place, {"data": data, "annotations": []})
+        regions = _regions(record)
+        tools = {*_MIN_BOOKKEEPING, *(region["from_name"] for region in regions)}
+        data = {key: value for key, value in record.items() if key not in tools}
+        texts = [value for value in data.values() if isinstance(value, str) and value]
+        identity = repr((record.get("id", place), data.get("text", texts)))
+        _, task = tasks.setdefault(identity, (place, {"data": data, "annotations": []}))
         if is_labelled:
-            task["annotations"].append({"result": [{"value": r} for r in _regions(record)]})
-    return tasks
+            task["annotations"].append({"id": record.get("annotation_id"), "result": regions})
+    return list(tasks.values())
 
 
-def _text(data: Record, results: list[Record]) -> Any:
-    for key in (*(result.get("to_name") for result in results), "text"):
-        if key in data:
-            return data[key]
-    texts = [key for key, value in data.items() if isinstance(value, str)]
-    if len(texts) != 1:
-        raise HannerError(f"cannot tell which of the fields {quote(texts)} is the text")
-    return data[texts[0]]
-
-
-def read_task(task: Record, repairs: Counter[str]) -> Marked | None:
-    annotations = task["completions" if "completions" in task else "annotations"]
+def _newest(task: Record, notes: Notes) -> Record | None:
+    annotations = task.get("completions") or task.get("annotations") or []
     finished = [item for item in annotations if not item.get("was_cancelled")]
     if not finished:
-        repairs["tasks left out because nobody labelled them"] += 1
+        notes.repairs["tasks left out because nobody labelled them"] += 1
         return None
     if len(finished) > 1:
-        repairs["tasks with several annotations, of which the last was kept"] += 1
-    regions = [item for item in finished[-1]["result"] if item.get("value")]
+        notes.repairs["tasks with several annotations, of which the newest was kept"] += 1
+    if all(str(item.get("id")).isdecimal() for item in finished):
+        finished.sort(key=lambda item: int(item["id"]))
+    return finished[-1]
+
+
+def _mentions(value: Record, data: Record) -> Iterator[Mention]:
+    start, end, mention = value["start"], value["end"], value.get("text")
+    if isinstance(mention, str) and not any("\\n" in str(text) for text in data.values()):
+        mention = mention.replace("\\n", "\n")  # the export escapes line breaks twice
+    if "startOffset" in value:  # these count within an element, so only the mention can prove them
+        if mention is None:
+            raise HannerError("a HyperText region has no text to place it by; label with <Text>")
+        whole = value.get("globalOffsets") or {}
+        start, end = whole.get("start", value["startOffset"]), whole.get("end", value["endOffset"])
+    for label in value[next(key for key in _LABEL_KEYS if key in value)]:
+        yield Mention(start, end, "/".join(label) if isinstance(label, list) else label, mention)
+
+
+def _field(data: Record, name: str | None, mentions: list[Mention]) -> str:
+    """The field that a control labels. A project may give its <Text> any name."""
+    texts = {key: value for key, value in data.items() if isinstance(value, str)}
+    if name in texts:
+        return name
+    known = [m for m in mentions if m.text and isinstance(m.start, int) and isinstance(m.end, int)]
+    fits = {
+        key: sum(is_same(t[m.start : m.end], m.text) + (m.text in t) for m in known)
+        for key, t in texts.items()
+    }
+    best = max(fits.values(), default=0)
+    return text_column([{key: texts[key] for key in texts if fits[key] == best}], None)
+
+
+def labelled_fields(task: Record, notes: Notes) -> dict[str, list[Mention]] | None:
+    """The mentions in each field of the newest annotation, or None if there is none."""
+    if not (annotation := _newest(task, notes)):
+        return None
+    regions = [item for item in annotation["result"] if "start" in (item.get("value") or {})]
+    regions = [item for item in regions if item["value"].keys() & set(_LABEL_KEYS)]
     # Beside a Labels control, a taxonomy only adds detail to its spans.
-    results = [item for item in regions if "labels" in item["value"]] or [
-        item for item in regions if item["value"].keys() >= {"taxonomy", "start"}
+    regions = [item for item in regions if "taxonomy" not in item["value"]] or regions
+    controls: dict[tuple[Any, Any], list[Mention]] = {}
+    for item in regions:
+        control = item.get("to_name"), item.get("from_name")
+        controls.setdefault(control, []).extend(_mentions(item["value"], task["data"]))
+    found: dict[str, list[Mention]] = {}
+    for (name, _), mentions in controls.items():
+        found.setdefault(_field(task["data"], name, mentions), []).extend(mentions)
+    return found
+
+
+def marked_fields(
+    task: Record, found: dict[str, list[Mention]], columns: Sequence[str]
+) -> list[Marked]:
+    """A text for each of `columns`, which are labelled in some task if not in this one."""
+    data = task["data"]
+    names = [key for key in data if key in columns] or [
+        text_column([data], next(iter(columns), None))
     ]
-    text = _text(task["data"], results)
-    mentions = []
-    for value in (result["value"] for result in results):
-        start, end, mention = value["start"], value["end"], value.get("text")
-        if isinstance(mention, str) and "\\n" not in str(text):
-            mention = mention.replace("\\n", "\n")  # the export escapes line breaks twice
-        labels = value["labels"] if "labels" in value else map("/".join, value["taxonomy"])
-        mentions += [Mention(start, end, label, mention) for label in labels]
-    return text, mentions
+    others = {key: task[key] for key in ("id", "meta") if task.get(key)}
+    others |= {key: value for key, value in data.items() if key not in names}
+    if not any(isinstance(data[name], str) for name in names):
+        raise HannerError(f"the text must be a string, not {quote(data[names[0]])}")
+    return [
+        Marked(data[name], found.get(name, []), fields=others)
+        for name in names
+        if data[name] or len(names) == 1
+    ]

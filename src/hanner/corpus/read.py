@@ -2,104 +2,169 @@
 
 import logging
 import os
-import re
-from collections import Counter
+from collections.abc import Iterable
 from pathlib import Path
+from typing import NamedTuple
 
+from hanner.corpus import checks, records, rows
 from hanner.corpus.brat import is_brat, read_brat
 from hanner.corpus.columns import looks_like_columns, read_columns
-from hanner.corpus.document import Document
-from hanner.corpus.ontonotes import looks_like_enamex, read_enamex
-from hanner.corpus.records import RECORD_FORMATS, read_records, record_texts
-from hanner.corpus.texts import JSON_SUFFIXES
+from hanner.corpus.document import Document, labels_of
+from hanner.corpus.inline import INLINE_FORMATS, inline_format, read_inline
+from hanner.corpus.options import CorpusOptions, Notes
+from hanner.corpus.relabelling import relabel
+from hanner.corpus.spans import flattened
+from hanner.corpus.tables import table_format
+from hanner.corpus.tags import CLOSED, UNCLOSED
 from hanner.corpus.word_tag import looks_like_word_tag, read_word_tag
 from hanner.errors import HannerError, quote, unknown
-from hanner.reading import Line, read_lines
+from hanner.reading import Lines
 
 logger = logging.getLogger(__name__)
 
-_LINE_READERS = {"columns": read_columns, "word-tag": read_word_tag, "enamex": read_enamex}
-FORMATS = [*_LINE_READERS, *RECORD_FORMATS, "brat"]
-_JSON_START = re.compile(r'\s*(\{\s*("|$|\}\s*$)|\[\s*([{\[]|\]?\s*$))')
+_LINE_READERS = {
+    "columns": read_columns,
+    "rows": rows.read_rows,
+    "word-tag": read_word_tag,
+    **dict.fromkeys(INLINE_FORMATS, read_inline),
+}
+FORMATS = [*_LINE_READERS, *records.RECORD_FORMATS, "brat"]
 
 
-def _detect(lines: list[Line], path: Path) -> str:
-    """A line format's name, `json`, where each record shows its own, or `plain` for no tags."""
-    first = next((line for _, line in lines if line.strip()), None)
-    if first is None:
-        raise HannerError(f"{path}: the file is empty")
-    if _JSON_START.match(first):
+class Corpus(NamedTuple):
+    """`labels` are those that it had before any were renamed."""
+
+    documents: list[Document]
+    summary: str
+    labels: list[str]
+
+
+def detect(lines: Lines) -> str | None:
+    """A line format's name, `json` or `table`, where each record shows its own, or None."""
+    if records.looks_like_json(lines):
         return "json"
+    if records.looks_like_table_of_lists(lines):
+        return "table"
+    if inline := inline_format(lines):
+        return inline
+    if rows.looks_like_rows(lines):
+        return "rows"
     if looks_like_columns(lines):
         return "columns"
-    if looks_like_enamex(lines):
-        return "enamex"
-    return "word-tag" if looks_like_word_tag(lines) else "plain"
+    return "word-tag" if looks_like_word_tag(lines) else None
 
 
-def _read_file(
-    path: Path, format: str | None, encoding: str | None, repairs: Counter[str]
-) -> list[Document]:
-    if format == "brat" or (format is None and is_brat(path)):
-        return [read_brat(path, encoding, repairs)]
-    lines = read_lines(path, encoding)
-    detected = _detect(lines, path)
-    kind = format or detected
-    if kind == "plain":
-        number, first = next(line for line in lines if line[1].strip())
-        raise HannerError(
-            f"{path}, line {number}: {quote(first)} has no tags in a known format; "
-            f"if it is one of {', '.join(FORMATS)}, name it with --format"
-        )
+def _lines(path: Path, options: CorpusOptions) -> Lines:
+    lines = Lines.read(path, options.encoding)
+    is_numbered = options.tag_names and lines.sample and detect(lines) not in ("json", "table")
+    return rows.with_tag_names(lines, path, options) if is_numbered else lines
+
+
+def _untagged(lines: Lines, path: Path) -> HannerError:
+    number, first = next(lines.filled())
+    hint = f"if it is one of {', '.join(FORMATS)}, name it with --format"
+    if rows.is_tags_alone(lines):
+        return HannerError(f"{path} has only tags; name the folder that holds it and its sentences")
+    if all(line.rstrip()[-1].isdecimal() for line in lines.sample[1::2] or lines.sample):
+        hint = "if its tags are numbers, give their names with --tag-names O,B-PER,…"
+    return HannerError(
+        f"{path}, line {number}: {quote(first)} has no tags in a known format; {hint}"
+    )
+
+
+def _read_file(path: Path, options: CorpusOptions, notes: Notes) -> list[Document]:
+    if (table := table_format(path.name)) in ("xlsx", "parquet"):
+        return records.read_records(records.cell_records(path, table, options), options, notes)
+    lines, kind = _lines(path, options), options.format
+    detected = detect(lines) if lines.sample else None
+    if kind == "brat" or (not kind and is_brat(path) and detected != "yedda"):
+        notes.format = "brat"
+        return read_brat(path, options, notes)
+    if not lines.sample:
+        raise HannerError(f"{path}: the file is empty")
+    notes.format = kind = kind or detected or ""
     if kind in _LINE_READERS:
-        return _LINE_READERS[kind](lines, path, repairs)
-    return read_records(lines, path, repairs, format)
+        return _LINE_READERS[kind](lines, path, options, notes)
+    if detected == "table":
+        return records.read_records(
+            records.cell_records(path, table or "csv", options), options, notes
+        )
+    if kind:
+        return records.read_records(records.json_records(lines, path), options, notes)
+    if partner := rows.partner(path):
+        notes.format = "rows"
+        return rows.read_parallel(lines, _lines(partner, options), path, notes)
+    raise _untagged(lines, path)
+
+
+def _visible(paths: Iterable[Path]) -> list[Path]:
+    """Finder leaves a hidden `._` file beside each one that it copies."""
+    return sorted(path for path in paths if not path.name.startswith(".") and path.is_file())
+
+
+def _read_folder(folder: Path, options: CorpusOptions, notes: Notes) -> list[Document]:
+    if annotated := _visible(folder.rglob("*.ann")):
+        return [document for path in annotated for document in _read_file(path, options, notes)]
+    files = _visible(folder.iterdir())
+    if len(paired := [path for path in files if rows.partner(path)]) == 1:
+        return _read_file(paired[0], options, notes)
+    if len(files) == 2:
+        texts, tags = sorted((_lines(path, options) for path in files), key=rows.is_tags_alone)
+        if rows.is_tags_alone(tags):
+            notes.format = "rows"
+            return rows.read_parallel(texts, tags, folder, notes)
+    raise HannerError(
+        f"{folder}: a folder must hold brat .ann files, or one file of sentences and one of tags"
+    )
 
 
 def corpus_files(path: Path) -> list[Path]:
     """Every file that reading `path` may open."""
-    named = list(path.rglob("*.ann")) if path.is_dir() else [path]
+    named = [path]
+    if path.is_dir():
+        named = list(path.rglob("*.ann")) or _visible(path.iterdir())
     pairs = [file.with_suffix(end) for file in filter(is_brat, named) for end in (".ann", ".txt")]
-    return named + pairs
+    return [*named, *pairs, *filter(None, map(rows.partner, named))]
+
+
+def settled(
+    documents: list[Document], name: object, options: CorpusOptions, notes: Notes
+) -> Corpus:
+    """What every reader's documents go through. Repairs are logged in one warning."""
+    if options.skip_unlabelled:
+        documents = [document for document in documents if document.spans]
+    if not documents:
+        hint = "; predictions are not labels until someone submits them" * any(
+            "nobody" in r for r in notes.repairs
+        )
+        raise HannerError(f"{name}: the file has no labelled text{hint}")
+    checks.check(documents, name)
+    checks.warn_of_unlabelled(documents, name, notes)
+    labels = labels_of(documents)
+    documents = [flattened(relabel(d, options.relabel), notes.repairs) for d in documents]
+    if not notes.repairs.pop(CLOSED, 0):
+        notes.repairs.pop(UNCLOSED, 0)
+    for counted, verdict in ((notes.repairs, "was repaired"), (notes.doubts, "is doubtful")):
+        if counts := "; ".join(f"{what}: {count}" for what, count in counted.items()):
+            logger.warning("%s %s. %s", name, verdict, counts[0].upper() + counts[1:])
+    return Corpus(documents, checks.summary(documents, name, notes.format), labels)
+
+
+def open_corpus(path: Path, options: CorpusOptions) -> Corpus:
+    if options.format is not None and options.format not in FORMATS:
+        raise unknown("format", options.format, FORMATS)
+    notes = Notes()
+    documents = (_read_folder if path.is_dir() else _read_file)(path, options, notes)
+    return settled(documents, path, options, notes)
 
 
 def read_corpus(
     path: str | os.PathLike[str], *, format: str | None = None, encoding: str | None = None
 ) -> list[Document]:
-    """The documents of a file, or of a folder of brat files. Repairs are logged in one warning."""
-    path = Path(path)
-    if format is not None and format not in FORMATS:
-        raise unknown("format", format, FORMATS)
-    files = sorted(path.rglob("*.ann")) if path.is_dir() else [path]
-    if not files:
-        raise HannerError(f"{path}: a folder must hold brat .ann files, and this has none")
-    repairs: Counter[str] = Counter()
-    documents = [found for file in files for found in _read_file(file, format, encoding, repairs)]
-    if not documents:
-        raise HannerError(f"{path}: the file has no labelled text")
-    if repairs:
-        counts = "; ".join(f"{repair}: {count}" for repair, count in repairs.items())
-        logger.warning("%s was repaired. %s", path, counts[0].upper() + counts[1:])
-    if not any(document.spans for document in documents):
-        logger.warning("%s has no entities", path)
-    return documents
+    return open_corpus(Path(path), CorpusOptions(format=format, encoding=encoding)).documents
 
 
-def read_texts(path: Path, *, encoding: str | None = None) -> list[str]:
-    """The texts of a corpus in any format, of JSON records, or of a file with a text a line."""
-    if path.is_dir() or is_brat(path):
-        return [document.text for document in read_corpus(path, encoding=encoding)]
-    lines = read_lines(path, encoding)
-    kind = _detect(lines, path)
-    if kind == "json" or path.suffix.lower() in JSON_SUFFIXES:
-        return record_texts(lines, path)
-    if kind in _LINE_READERS:
-        return [document.text for document in _LINE_READERS[kind](lines, path, Counter())]
-    rows = [line.split() for _, line in lines if line.strip()]
-    if sum(len(row[0]) == 1 and len(row) <= 2 for row in rows) > 0.8 * len(rows) > 2:
-        raise HannerError(f"{path} has a character a line but no known tags; give a text a line")
-    # Read as lines, an id beside a text would hide that text from the filter of test text.
-    tabbed = sum("\t" in line.strip() for _, line in lines)
-    if path.suffix.lower() in (".csv", ".tsv") or 2 * tabbed > len(rows):
-        raise HannerError(f"{path} is a table; save its column of texts alone, as a .txt file")
-    return [line for _, line in lines]
+def corpus_texts(path: Path, encoding: str | None) -> list[str]:
+    """The texts alone, with no word about labels that nobody will use."""
+    reader = _read_folder if path.is_dir() else _read_file
+    return [document.text for document in reader(path, CorpusOptions(encoding=encoding), Notes())]

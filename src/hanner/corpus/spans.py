@@ -1,80 +1,134 @@
-"""Check the character offsets that labelling tools export, and repair what can be."""
+"""From the offsets that a file gives to checked spans."""
 
 import re
 from collections import Counter
-from itertools import accumulate
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from itertools import pairwise
 from typing import Any, NamedTuple
 
+from hanner.corpus import offsets
 from hanner.corpus.document import Document, Span
+from hanner.corpus.offsets import UNITS, Convention, Mention
+from hanner.corpus.options import Notes
 from hanner.errors import HannerError, quote
+from hanner.reading import located
+
+_CONTROL = re.compile("[\0-\x1f\x7f-\x9f\u2028\u2029]")
+_RIVALS = {
+    "utf-16": (re.compile("[\U00010000-\U0010ffff]"), "emoji or rare characters"),
+    "crlf-once": (re.compile("\r\n"), "CRLF line ends"),
+}
 
 
-class Mention(NamedTuple):
-    """A span as a file gives it, unchecked. `text` is None where the format has none."""
+class Marked(NamedTuple):
+    """A text and its mentions as a file gives them. With `tokens`, offsets count those."""
 
-    start: Any
-    end: Any
-    label: Any
-    text: Any = None
-
-
-Marked = tuple[Any, list[Mention]]
-"""A text and its mentions, as a file gives them."""
-
-FROM_UTF16 = "texts whose UTF-16 offsets were converted"
+    text: Any
+    mentions: Sequence[Mention]
+    usual: Convention = Convention()
+    tokens: Sequence[str] = ()
+    fields: Mapping[str, Any] | None = None
+    is_certain: bool = False
+    """Whether the format leaves no doubt about its units."""
 
 
 def check_label(label: object) -> str:
     if not isinstance(label, str) or not label.strip():
         raise HannerError(f"a label must be a name, not {quote(label)}")
-    if len(label.strip().splitlines()) > 1 or "\t" in label.strip():
-        raise HannerError(f"the label {quote(label)} has a tab or a line break in it")
+    if _CONTROL.search(label.strip()):
+        raise HannerError(
+            f"the label {quote(label)} has a tab, a line break or another control character in it"
+        )
     return label.strip()
 
 
-def _offset(value: object) -> int:
-    """A trip through a spreadsheet or a data frame turns 3 into 3.0 or "3"."""
-    match = re.fullmatch(r"(-?[0-9]{1,15})(\.0+)?", str(value))
-    if not match:
-        raise HannerError(f"offsets must be whole numbers, not {quote(value)}")
-    return int(match[1])
+def _in_numbers(marked: Marked) -> Marked:
+    if not isinstance(marked.text, str):
+        raise HannerError(f"the text must be a string, not {quote(marked.text)}")
+    number = offsets.whole_number
+    mentions = [
+        Mention(number(start), None if end is None and text else number(end), label, text)
+        for start, end, label, text in marked.mentions
+    ]
+    return marked._replace(mentions=mentions)
 
 
-def _fault(text: str, mentions: list[Mention]) -> str | None:
-    for start, end, _, mention in mentions:
-        if not 0 <= start < end:
-            return f"the span {start}–{end} is empty or negative"
-        if end > len(text):
-            return f"the span {start}–{end} runs past the end of the text ({len(text)} characters)"
-        if mention is not None and text[start:end] != mention:
-            return f"the span {start}–{end} is {quote(text[start:end])}, not {quote(mention)}"
-    return None
+def _is_guess(marked: Marked) -> bool:
+    return not marked.is_certain and any(mention.text is None for mention in marked.mentions)
 
 
-def _recounted(text: str, mentions: list[Mention], widths: list[int]) -> list[Mention] | None:
-    """The mentions in code points, if they fit a text whose characters count `widths` each."""
-    index = {offset: point for point, offset in enumerate(accumulate(widths, initial=0))}
-    moved = [m._replace(start=index.get(m.start, -1), end=index.get(m.end, -1)) for m in mentions]
-    return None if _fault(text, moved) else moved
+def _fitted(marked: Marked, first: Convention, *, only: bool) -> tuple[Convention, list[Mention]]:
+    text, mentions = marked.text, marked.mentions
+    moved = offsets.recounted(text, mentions, first, marked.tokens)
+    if not (fault := offsets.fault(text, moved)):
+        return first, moved
+    for convention in () if only else offsets.alternatives(first, mentions):
+        other = offsets.recounted(text, mentions, convention, marked.tokens)
+        if not offsets.fault(text, other):
+            return convention, other
+    plain = offsets.recounted(text, mentions, first._replace(units="code-points"))
+    if marked.tokens or not (plain_fault := offsets.fault(text, plain)):
+        units = "token" if marked.tokens else UNITS[first.units].about
+        raise HannerError(f"the spans do not fit the text as {units} offsets")
+    raise HannerError(plain_fault or fault)
 
 
-def from_mentions(
-    text: object, mentions: list[Mention], repairs: Counter[str], *, likely_utf16: bool = False
-) -> Document:
-    if not isinstance(text, str):
-        raise HannerError(f"the text must be a string, not {quote(text)}")
-    mentions = [m._replace(start=_offset(m.start), end=_offset(m.end)) for m in mentions]
-    if (fault := _fault(text, mentions)) or likely_utf16:
-        # Tools that run in a browser count a character outside the basic plane twice.
-        moved = _recounted(text, mentions, [1 + (char > "\uffff") for char in text])
-        if moved is None and fault:
-            raise HannerError(fault)
-        if moved and moved != mentions:
-            repairs[FROM_UTF16] += 1
-            mentions = moved
+def _note_doubts(marked: Marked, chosen: list[Mention], notes: Notes) -> None:
+    for units, (sign, cause) in _RIVALS.items():
+        if sign.search(marked.text):
+            other = offsets.recounted(marked.text, marked.mentions, Convention(units))
+            if other != chosen and not offsets.fault(marked.text, other):
+                notes.doubts[
+                    f"texts with {cause}, whose spans move if the tool counted otherwise; "
+                    f"settle it with --offsets {units} or code-points"
+                ] += 1
 
-    spans = dict.fromkeys(Span(m.start, m.end, check_label(m.label)) for m in mentions)
-    taken = bytearray(len(text))
+
+def from_marked(
+    records: Sequence[tuple[str, Marked]], notes: Notes, named: str | None = None
+) -> list[Document]:
+    """Each record's document. Its spans may still overlap.
+
+    A mention decides how its record counts. Records without any follow `named`, or else the
+    others, or else their format's habit.
+    """
+    stated = offsets.named_convention(named) if named else None
+    found = []
+    for place, given in records:
+        with located(place):
+            marked = _in_numbers(given)
+            is_told = bool(stated) and _is_guess(marked)
+            first = stated if stated and is_told else marked.usual
+            convention, mentions = _fitted(marked, first, only=is_told)
+            found.append((place, marked, convention, mentions))
+    proved = Counter(used.units for _, marked, used, _ in found if used.units != marked.usual.units)
+    documents = []
+    for place, marked, convention, mentions in found:
+        with located(place):
+            if _is_guess(marked) and not stated and convention == marked.usual:
+                if proved:
+                    shown = convention._replace(units=proved.most_common(1)[0][0])
+                    convention, mentions = _fitted(marked, shown, only=False)
+                else:
+                    _note_doubts(marked, mentions, notes)
+            plain = Convention(inclusive=convention.inclusive)
+            if convention != plain and mentions != offsets.recounted(
+                marked.text, marked.mentions, plain
+            ):
+                notes.repairs[
+                    f"texts whose {UNITS[convention.units].about} offsets were converted"
+                ] += 1
+            spans = sorted({Span(m.start, m.end, check_label(m.label)) for m in mentions})
+        documents.append(Document(marked.text, tuple(spans), marked.fields))
+    return documents
+
+
+def flattened(document: Document, repairs: Counter[str]) -> Document:
+    spans = document.spans
+    if all(span.end <= after.start for span, after in pairwise(spans)):
+        return document
+    taken = bytearray(len(document.text))
     kept = []
     for span in sorted(spans, key=lambda span: (span.start - span.end, span.start)):
         # Longer spans come first, so any that overlaps this one covers one of its ends.
@@ -83,4 +137,4 @@ def from_mentions(
         else:
             taken[span.start : span.end] = b"\1" * (span.end - span.start)
             kept.append(span)
-    return Document(text, tuple(sorted(kept)))
+    return replace(document, spans=tuple(sorted(kept)))

@@ -2,6 +2,7 @@
 
 import logging
 from collections import Counter
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from hanner.corpus.document import Document
@@ -9,6 +10,8 @@ from hanner.corpus.pieces import training_pieces
 from hanner.errors import HannerError
 
 logger = logging.getLogger(__name__)
+
+LEAST_DEV_ENTITIES = 300
 
 
 class Splits(NamedTuple):
@@ -31,6 +34,26 @@ def hold_out(documents: list[Document]) -> tuple[list[Document], list[Document]]
     for index, document in enumerate(documents):
         (dev if index // block % 10 == 9 else train).append(document)
     return train, dev
+
+
+def can_choose(dev: Sequence[Document]) -> bool:
+    """On fewer entities, the best epoch is mostly the luckiest."""
+    return sum(len(document.spans) for document in dev) >= LEAST_DEV_ENTITIES
+
+
+def folds(documents: list[Document], count: int) -> Iterator[tuple[list[Document], list[Document]]]:
+    """Each fold's train and test parts, in blocks. The copies of a text stay together."""
+    places = {text: place for place, text in enumerate(dict.fromkeys(d.text for d in documents))}
+    if not 2 <= count <= len(places):
+        raise HannerError(
+            f"folds must be from 2 to the number of texts, {len(places)}, not {count}"
+        )
+    block = max(1, min(100, len(places) // (10 * count)))
+    for fold in range(count):
+        parts: tuple[list[Document], list[Document]] = ([], [])
+        for document in documents:
+            parts[places[document.text] // block % count == fold].append(document)
+        yield parts
 
 
 def report_shared(train: list[Document], other: list[Document], name: str) -> int:

@@ -5,12 +5,15 @@ from collections import Counter
 from pathlib import Path
 
 from hanner.corpus.document import Document, Span
+from hanner.corpus.options import CorpusOptions, Notes
 from hanner.corpus.tags import OUTSIDE, from_tags, parse_tag
 from hanner.errors import HannerError, quote
-from hanner.reading import Line, located
+from hanner.reading import Lines, located
 
 _LABELS = {"nr": "PER", "ns": "LOC", "nt": "ORG"}
-_TOKEN = re.compile(r"(\[(?=[^/]))?(.+?)/([A-Za-z][\w.-]*)(?:\]/?([A-Za-z]+))?")
+_TOKEN = re.compile(r"(\[(?=[^/]))?(.+?)/([^\W\d_][\w.-]*)(?:\]/?([A-Za-z]+))?")
+_PART_OF_SPEECH = re.compile(r"[A-Z]?[a-z]{1,3}\d?|nr\w{2,3}|u[a-z]+|v(shi|you)|pbei|begin|[A-Z]")
+_SEPARATOR = re.compile(r"[ \t]|(?<=[A-Za-z])\u3000+(?!/)")
 _LINE_ID = re.compile(r"\d{8}-\d\d-\d{3}-\d{3}/m")
 _TWO_CHARACTER_SURNAME = re.compile(
     "欧阳|司马|上官|诸葛|司徒|皇甫|夏侯|东方|尉迟|公孙|令狐|慕容|长孙|宇文|端木|南宫|西门|独孤|"
@@ -22,14 +25,14 @@ Token = tuple[str, str, str, str]
 
 
 def _words(line: str) -> list[str]:
-    words = [word for word in re.split("[ \t]", line.strip()) if word]
+    words = [word for word in _SEPARATOR.split(line.strip()) if word]
     return words[1:] if words and _LINE_ID.fullmatch(words[0]) else words
 
 
-def looks_like_word_tag(lines: list[Line]) -> bool:
-    words = [word for _, line in lines[:50] for word in _words(line[:2000])]
-    tagged = [word for word in words if _TOKEN.fullmatch(word) and "://" not in word]
-    return len(tagged) * 2 > len(words)
+def looks_like_word_tag(lines: Lines) -> bool:
+    words = [word for line in lines.sample[:50] for word in _words(line[:2000])]
+    tagged = [found[3] for word in words if "://" not in word and (found := _TOKEN.fullmatch(word))]
+    return len(tagged) * 2 > len(words) and any(map(str.isascii, tagged))
 
 
 def _token(word: str) -> Token:
@@ -46,12 +49,14 @@ def _from_whole_entities(tokens: list[Token], repairs: Counter[str]) -> Document
     return from_tags([opening + word for opening, word, _, _ in tokens], tags, repairs)
 
 
-def _label_of(part_of_speech: str) -> str | None:
-    """Some tag sets refine these three, as in `nsf`, and some spell them as labels."""
-    return part_of_speech if part_of_speech in _LABELS.values() else _LABELS.get(part_of_speech[:2])
+def _label_of(tag: str, *, has_own: bool) -> str | None:
+    """Some tag sets refine the three, as in `nsf`. With `has_own`, other tags may be labels."""
+    if tag.upper() in _LABELS.values() or (has_own and not _PART_OF_SPEECH.fullmatch(tag)):
+        return tag
+    return _LABELS.get(tag[:2])
 
 
-def _from_parts_of_speech(tokens: list[Token]) -> Document:
+def _from_parts_of_speech(tokens: list[Token], *, has_own: bool) -> Document:
     spans: list[Span] = []
     end = 0
     compound_start = None
@@ -64,14 +69,14 @@ def _from_parts_of_speech(tokens: list[Token]) -> Document:
             spans[-1] = spans[-1]._replace(end=end)
             after_surname = False
         else:
-            if label := _label_of(tag):
+            if label := _label_of(tag, has_own=has_own):
                 spans.append(Span(start, end, label))
             is_surname = len(word) == 1 or bool(_TWO_CHARACTER_SURNAME.fullmatch(word))
             after_surname = tag.startswith("nr") and is_surname
         if closing:
             if compound_start is None:
                 raise HannerError(f"the bracket after {quote(word)} was never opened")
-            if label := _label_of(closing):
+            if label := _label_of(closing, has_own=has_own):
                 while spans and spans[-1].start >= compound_start:
                     spans.pop()
                 spans.append(Span(compound_start, end, label))
@@ -81,13 +86,18 @@ def _from_parts_of_speech(tokens: list[Token]) -> Document:
     return Document("".join(word for _, word, _, _ in tokens), tuple(spans))
 
 
-def read_word_tag(lines: list[Line], path: Path, repairs: Counter[str]) -> list[Document]:
+def read_word_tag(lines: Lines, path: Path, options: CorpusOptions, notes: Notes) -> list[Document]:
     sentences = {}
     for number, line in lines:
         if words := _words(line):
             with located(path, number):
                 sentences[number] = [_token(word) for word in words]
     tags = {tag for tokens in sentences.values() for _, _, tag, _ in tokens}
+    # In word/pos/tag, what we took for a word still ends in its part of speech.
+    if all(re.search("./[A-Za-z]\\w*$", token[1]) for line in sentences.values() for token in line):
+        for tokens in sentences.values():
+            tokens[:] = [(a, word.rpartition("/")[0], tag, b) for a, word, tag, b in tokens]
+    has_own = any(tag.islower() for tag in tags)  # the Chinese Treebank's are all capitals
     # People's Daily has a rare /o too, for onomatopoeia, but never without nouns and verbs.
     whole_entities = OUTSIDE in map(parse_tag, tags) and not tags & {"n", "v", "w"}
     whole_entities |= all(map(parse_tag, tags))
@@ -95,8 +105,8 @@ def read_word_tag(lines: list[Line], path: Path, repairs: Counter[str]) -> list[
     for number, tokens in sentences.items():
         with located(path, number):
             documents.append(
-                _from_whole_entities(tokens, repairs)
+                _from_whole_entities(tokens, notes.repairs)
                 if whole_entities
-                else _from_parts_of_speech(tokens)
+                else _from_parts_of_speech(tokens, has_own=has_own)
             )
     return documents

@@ -1,6 +1,7 @@
 """Sort a model's mistakes into kinds."""
 
 from bisect import bisect_left
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -18,6 +19,22 @@ class Mistake(NamedTuple):
     context: str
     gold: list[Span]
     predicted: list[Span]
+
+    @property
+    def labels(self) -> list[str]:
+        return sorted({span.label for span in self.gold + self.predicted})
+
+
+class Group(NamedTuple):
+    """Mistakes that are alike. Each side has its mentions and their labels."""
+
+    kind: str
+    gold: tuple[tuple[str, str], ...]
+    predicted: tuple[tuple[str, str], ...]
+
+    @property
+    def labels(self) -> list[str]:
+        return sorted({label for _, label in self.gold + self.predicted})
 
 
 def _overlapping(spans: Sequence[Span], span: Span) -> list[Span]:
@@ -52,6 +69,19 @@ def mistakes(gold: Sequence[Document], predicted: Sequence[Document]) -> dict[st
             )
             found[kind].append(Mistake(number, document.text[start:end], *sides))
     return found
+
+
+def grouped(found: dict[str, list[Mistake]]) -> list[tuple[Group, int]]:
+    """With their counts, the most frequent first."""
+
+    def mentions(context: str, spans: list[Span]) -> tuple[tuple[str, str], ...]:
+        return tuple((context[start:end], label) for start, end, label in spans)
+
+    return Counter(
+        Group(kind, mentions(item.context, item.gold), mentions(item.context, item.predicted))
+        for kind, items in found.items()
+        for item in items
+    ).most_common()
 
 
 def confusions(gold: Sequence[Document], predicted: Sequence[Document]) -> list[tuple[str, str]]:

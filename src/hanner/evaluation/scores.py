@@ -1,8 +1,10 @@
 """Strict entity-level scores, from seqeval."""
 
+import logging
 from collections.abc import Iterable, Sequence
 from typing import Any
 
+import numpy as np
 from seqeval.metrics import classification_report
 from seqeval.scheme import IOBES
 
@@ -10,7 +12,10 @@ from hanner.corpus.document import Document, Span, labels_of, with_labels
 from hanner.corpus.tags import to_bioes
 from hanner.tagging.tagger import Tagger
 
+logger = logging.getLogger(__name__)
+
 Scores = dict[str, Any]
+_RESAMPLES = 2000
 
 
 def predict(tagger: Tagger, gold: Sequence[Document]) -> list[Document]:
@@ -49,6 +54,23 @@ def score(gold: Sequence[Document], predicted: Sequence[Document]) -> Scores:
     )
     by_label = {label: _row(report[code]) for label, code in codes.items()}
     return {**_row(report["micro avg"]), "labels": by_label}
+
+
+def f1_interval(gold: Sequence[Document], predicted: Sequence[Document]) -> list[float]:
+    """The middle 95% of F1 over resamples of the texts."""
+    counts = [
+        (len(set(expected.spans) & set(found.spans)), len(expected.spans) + len(found.spans))
+        for expected, found in zip(gold, predicted, strict=True)
+    ]
+    kinds, times = np.unique(counts, axis=0, return_counts=True)
+    drawn = np.random.default_rng(0).multinomial(len(counts), times / len(counts), _RESAMPLES)
+    hits, spans = (drawn @ kinds).T
+    return np.quantile(2 * hits / np.maximum(spans, 1), [0.025, 0.975]).tolist()
+
+
+def warn_of_unpredicted(gold: Sequence[Document], predicted: Sequence[Document]) -> None:
+    if missed := sorted(set(labels_of(gold)) - set(labels_of(predicted))):
+        logger.warning("the model never predicted %s", ", ".join(missed))
 
 
 def named_and_nominal(gold: Sequence[Document], predicted: Sequence[Document]) -> Scores:

@@ -1,5 +1,6 @@
 """Pretrained vectors, read from their files and made small."""
 
+import logging
 from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
@@ -8,7 +9,9 @@ import numpy as np
 from safetensors.numpy import load_file
 
 from hanner.errors import HannerError, quote
-from hanner.reading import line_blocks
+from hanner.reading import UNDECODED, line_blocks, undecodable
+
+logger = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -45,9 +48,9 @@ def read_word2vec(path: Path) -> Vectors:
     """A word2vec text file, with or without its header line."""
     rows: dict[str, int] = {}
     table: list[np.ndarray] = []
-    width = 0
+    width = cut = 0
     with path.open("rb") as stream:
-        for number, line in chain.from_iterable(line_blocks(stream, path)):
+        for number, line in chain.from_iterable(line_blocks(stream, path, lenient=True)):
             fields = [field for field in line.replace("\t", " ").split(" ") if field]
             if not fields:
                 continue
@@ -64,8 +67,15 @@ def read_word2vec(path: Path) -> Vectors:
             if not width or len(vector) != width or not np.isfinite(vector).all():
                 expected = f"a word and {width or 'its'} numbers"
                 raise HannerError(f"{path}, line {number}: expected {expected}, not {quote(line)}")
+            if UNDECODED in line:  # word2vec cuts a long word at a count of bytes
+                cut += 1
+                continue
             rows.setdefault(fields[0], len(table))
             table.append(vector)
+    if cut > max(len(table) / 100, 1):
+        raise undecodable(str(path))
+    if cut:
+        logger.warning("%s: left out %d words that are cut inside a character", path, cut)
     if not table:
         raise HannerError(f"{path}: the file has no vectors")
     return Vectors(rows, np.stack(table))

@@ -1,21 +1,22 @@
-"""Each format turns a stream of texts and their entities into a stream of strings."""
+"""Each format turns a stream of tagged texts into a stream of strings."""
 
-import csv
-import io
-import json
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from pathlib import Path
+from typing import TextIO
 
 from hanner.corpus.columns import format_bioes
-from hanner.corpus.document import Entity, Span, to_record
-from hanner.output.highlighting import colour_of, stretches
+from hanner.errors import HannerError, unknown
+from hanner.output.highlighting import Palette, stretches
+from hanner.output.records import Tagged, as_doccano, as_jsonl, as_label_studio
+from hanner.output.sheets import as_delimited, write_xlsx
 
-Tagged = tuple[str, Sequence[Span | Entity]]
-
-_FORMULA_START = re.compile(r"[\t\r\n]|\s*[=+\-@＝＋－＠]")
 _CONTROL = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
-# JSON allows these raw, but many line readers split at them.
-_LINE_BREAK = re.compile("[\x85\u2028\u2029]")
+_FOREIGN_SUFFIX = re.compile(
+    r"xls[mb]?|ods|et|parquet|arrow|feather|pkl|pickle|db|sqlite3?|xml|ya?ml|md|pdf|docx?|pptx?"
+    r"|png|jpe?g|gz|bz2|xz|zst|zip|conllu?|bio|bmes|iob2?|ann|spacy"
+)
 
 
 def printable(text: str) -> str:
@@ -23,41 +24,18 @@ def printable(text: str) -> str:
     return _CONTROL.sub(lambda match: ascii(match[0])[1:-1], text)
 
 
-def as_jsonl(results: Iterable[Tagged]) -> Iterator[str]:
-    for text, entities in results:
-        line = json.dumps(to_record(text, entities), ensure_ascii=False)
-        yield _LINE_BREAK.sub(lambda match: f"\\u{ord(match[0]):04x}", line) + "\n"
-
-
 def as_bioes(results: Iterable[Tagged]) -> Iterator[str]:
-    return (format_bioes(text, entities) for text, entities in results)
-
-
-def as_cell(text: str) -> str:
-    return "'" + text if _FORMULA_START.match(text) else text
-
-
-def as_csv(results: Iterable[Tagged]) -> Iterator[str]:
-    """A row for each entity. Without the byte-order mark, Excel would garble the Chinese."""
-    yield "\ufeffrecord,start,end,label,text,score\r\n"
-    for number, (text, entities) in enumerate(results, 1):
-        rows = io.StringIO()
-        # Quoting all text keeps a ; or a tab from starting a cell where Excel splits at those.
-        writer = csv.writer(rows, quoting=csv.QUOTE_NONNUMERIC)
-        for entity in entities:
-            label, mention = as_cell(entity.label), as_cell(text[entity.start : entity.end])
-            score = getattr(entity, "score", "")
-            writer.writerow([number, entity.start, entity.end, label, mention, score])
-        yield rows.getvalue()
+    return (format_bioes(result.text, result.entities) for result in results)
 
 
 def as_terminal(results: Iterable[Tagged]) -> Iterator[str]:
-    for text, entities in results:
-        for stretch, entity in stretches(text, entities):
+    palette = Palette()
+    for result in results:
+        for stretch, entity in stretches(result.text, result.entities):
             if entity is None:
                 yield printable(stretch)
             else:
-                colour = 31 + colour_of(entity.label)
+                colour = palette.terminal(entity.label)
                 yield f"\x1b[1;{colour}m[{printable(stretch)} {printable(entity.label)}]\x1b[0m"
         yield "\n"
 
@@ -70,8 +48,36 @@ def as_html(results: Iterable[Tagged]) -> Iterator[str]:
 
 WRITERS: dict[str, Callable[[Iterable[Tagged]], Iterator[str]]] = {
     "jsonl": as_jsonl,
-    "csv": as_csv,
+    "csv": partial(as_delimited, delimiter=","),
+    "tsv": partial(as_delimited, delimiter="\t"),
     "bioes": as_bioes,
     "html": as_html,
     "terminal": as_terminal,
+    "label-studio": as_label_studio,
+    "doccano": as_doccano,
 }
+OUTPUT_FORMATS = [*WRITERS, "xlsx"]
+
+
+def output_format(to: str | None, out: Path | None) -> str:
+    """The format asked for, or the one that the file's name implies."""
+    if to is None:
+        suffix = out.suffix[1:].lower() if out else ""
+        if _FOREIGN_SUFFIX.fullmatch(suffix):
+            raise HannerError(
+                f"cannot write .{suffix} files; name a .jsonl, .csv, .tsv, .xlsx, .bioes or .html "
+                "file, or choose with --to"
+            )
+        return suffix if suffix in OUTPUT_FORMATS else "html" if suffix == "htm" else "jsonl"
+    if to not in OUTPUT_FORMATS:
+        raise unknown("output format", to, OUTPUT_FORMATS)
+    return to
+
+
+def write(results: Iterable[Tagged], format: str, stream: TextIO) -> None:
+    if format != "xlsx":
+        stream.writelines(WRITERS[format](results))
+    elif stream.isatty():
+        raise HannerError("an XLSX file cannot be shown here; name one with --out")
+    else:
+        write_xlsx(results, stream.buffer)

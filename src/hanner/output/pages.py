@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from hanner.output.highlighting import colour_of, stretches
+from hanner.output.highlighting import Palette, stretches
 
 _ENVIRONMENT = Environment(
     loader=PackageLoader("hanner.output"),
@@ -13,8 +13,8 @@ _ENVIRONMENT = Environment(
     trim_blocks=True,
     keep_trailing_newline=True,
 )
-_ENVIRONMENT.globals.update(colour_of=colour_of, stretches=stretches)
+_ENVIRONMENT.globals.update(stretches=stretches)
 
 
 def render(template: str, **values: object) -> Iterator[str]:
-    return _ENVIRONMENT.get_template(template).generate(**values)
+    return _ENVIRONMENT.get_template(template).generate(palette=Palette(), **values)

@@ -2,6 +2,7 @@
 
 import socket
 from importlib.metadata import version
+from typing import Any
 
 import uvicorn
 from anyio import CapacityLimiter, to_thread
@@ -10,11 +11,11 @@ from fastapi.responses import HTMLResponse, Response
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from starlette.requests import ClientDisconnect
 
+from hanner.corpus.texts import Row, row_of
 from hanner.errors import HannerError
 from hanner.machine import usable_cores
-from hanner.output.formats import as_jsonl
-from hanner.output.highlighting import colour_of
 from hanner.output.pages import render
+from hanner.output.records import Tagged, as_jsonl
 from hanner.reading import parse_json
 from hanner.tagging.tagger import Tagger
 
@@ -24,7 +25,12 @@ MAX_TEXTS = 10_000
 
 class TagRequest(BaseModel):
     model_config = ConfigDict(extra="forbid")
-    texts: list[str] = Field(max_length=MAX_TEXTS, examples=[["王芳在北京工作"]])
+    texts: list[str | dict[str, Any]] = Field(
+        max_length=MAX_TEXTS,
+        examples=[["王芳在北京工作"]],
+        description="Strings, or objects whose other fields come back with their entities.",
+    )
+    column: str = Field("text", description="The field of each object that has the text.")
 
 
 class FoundEntity(BaseModel):
@@ -36,6 +42,7 @@ class FoundEntity(BaseModel):
 
 
 class Result(BaseModel):
+    model_config = ConfigDict(extra="allow")
     text: str
     entities: list[FoundEntity]
 
@@ -63,7 +70,7 @@ async def _read_body(request: Request, limit: int) -> bytes:
     return bytes(body)
 
 
-def _texts(body: bytes) -> list[str]:
+def _rows(body: bytes) -> list[Row]:
     try:
         value = parse_json(body.decode("utf-8-sig"), "the body")
     except UnicodeDecodeError:
@@ -73,21 +80,26 @@ def _texts(body: bytes) -> list[str]:
     if not isinstance(value, dict):
         raise HTTPException(422, 'the body must be an object such as {"texts": ["…"]}')
     try:
-        return TagRequest.model_validate(value).texts
+        asked = TagRequest.model_validate(value)
     except ValidationError as error:
         fault = error.errors()[0]
-        raise HTTPException(422, f"{'.'.join(map(str, fault['loc']))}: {fault['msg']}") from None
+        place = ".".join(map(str, fault["loc"][:2]))
+        raise HTTPException(422, f"{place}: {fault['msg']}") from None
+    try:
+        return [row_of(item, asked.column) for item in asked.texts]
+    except HannerError as error:
+        raise HTTPException(422, f"texts: {error}") from None
 
 
 def create_app(tagger: Tagger, *, max_body: int = MAX_BODY, threads: int | None = None) -> FastAPI:
     """`threads` requests are tagged at once, by default one a core. The rest wait their turn."""
     app = FastAPI(title="hanner", version=version("hanner"), redoc_url=None)
     turns = CapacityLimiter(threads or usable_cores())
-    page = "".join(render("service.html", colours={n: colour_of(n) for n in tagger.labels}))
+    page = "".join(render("service.html", labels=tagger.known_labels))
 
     def answer(body: bytes) -> bytes:
-        texts = _texts(body)
-        records = as_jsonl(zip(texts, tagger.tag_many(texts), strict=True))
+        rows = _rows(body)
+        records = as_jsonl(map(Tagged.from_row, rows, tagger.tag_many(row.text for row in rows)))
         results = ", ".join(record.rstrip("\n") for record in records)
         return f'{{"results": [{results}]}}'.encode(errors="backslashreplace")
 

@@ -1,10 +1,10 @@
-"""Tag JSON lines or Parquet on many workers, with Ray Data."""
+"""Tag JSON lines and tables on many workers, with Ray Data."""
 
-import json
 import logging
+import pickle
 from collections.abc import Iterator
 from contextlib import contextmanager
-from itertools import chain
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 from unittest.mock import patch
@@ -13,13 +13,15 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import ray
 
-from hanner.corpus.document import to_record
-from hanner.corpus.texts import record_of
+from hanner.corpus.document import Entity, to_record
+from hanner.corpus.tables import TABLE_FORMATS, table_format
+from hanner.corpus.texts import Block, Row, TextOptions, text_blocks, without_faults
 from hanner.errors import HannerError
 from hanner.machine import usable_cores
-from hanner.reading import line_blocks
+from hanner.output.formats import output_format, write
+from hanner.output.records import Tagged, json_line
 from hanner.tagging.tagger import Tagger
-from hanner.writing import replacing
+from hanner.writing import replacing, text_file
 
 ENTITIES = "entities"
 _ENTITY_LIST = pa.list_(
@@ -41,40 +43,33 @@ class _ColumnWorker:
     def __init__(self, tagger: Tagger, column: str) -> None:
         self.tagger, self.column = tagger, column
 
-    def entities(self, texts: list[str]) -> list[Any]:
-        found = self.tagger.tag_many(texts)
-        return [to_record(*pair)[ENTITIES] for pair in zip(texts, found, strict=True)]
-
     def __call__(self, table: pa.Table) -> pa.Table:
         texts = [text or "" for text in table[self.column].to_pylist()]
+        pairs = zip(texts, self.tagger.tag_many(texts), strict=True)
+        found = pa.array([to_record(*pair)[ENTITIES] for pair in pairs], _ENTITY_LIST)
         others = table.select([name for name in table.column_names if name != ENTITIES])
-        return others.append_column(ENTITIES, pa.array(self.entities(texts), _ENTITY_LIST))
+        return others.append_column(ENTITIES, found)
 
 
-class _LineWorker(_ColumnWorker):
-    """JSON lines travel as text, because inferring a schema would change other fields' values."""
+class _BlockWorker:
+    """Rows travel pickled, because inferring a schema would change other fields' values."""
+
+    def __init__(self, tagger: Tagger) -> None:
+        self.tagger = tagger
 
     def __call__(self, table: pa.Table) -> pa.Table:
-        try:
-            records = [record_of(**row, field=self.column) for row in table.to_pylist()]
-        except HannerError as error:
-            return pa.table({"error": [str(error)]})
-        found = self.entities([record[self.column] for record in records])
-        lines = (
-            json.dumps(record | {ENTITIES: entities}, ensure_ascii=False) + "\n"
-            for record, entities in zip(records, found, strict=True)
-        )
-        return pa.table({"lines": ["".join(lines).encode(errors="backslashreplace")]})
+        blocks = map(pickle.loads, table["block"].to_pylist())
+        texts = ([row.text for row in block if isinstance(row, Row)] for block in blocks)
+        found = [pickle.dumps(list(self.tagger.tag_many(part))) for part in texts]
+        return table.append_column(ENTITIES, pa.array(found, pa.binary()))
 
 
-def _on_workers(
-    dataset: Any, worker: type[_ColumnWorker], tagger: Tagger, column: str, workers: int
-) -> Any:
+def _on_workers(dataset: Any, rows: int, workers: int, worker: type, *arguments: Any) -> Any:
     # Without `strict`, Ray fuses this into the step that reads, and one worker gets a whole file.
-    blocks = dataset.repartition(target_num_rows_per_block=_BLOCK_ROWS, strict=True)
+    blocks = dataset.repartition(target_num_rows_per_block=rows, strict=True)
     return blocks.map_batches(
         worker,
-        fn_constructor_args=(tagger, column),
+        fn_constructor_args=arguments,
         batch_format="pyarrow",
         batch_size=None,
         compute=ray.data.ActorPoolStrategy(size=workers),
@@ -84,15 +79,36 @@ def _on_workers(
 
 def tag_dataset(dataset: Any, tagger: Tagger, *, column: str = "text", workers: int = 1) -> Any:
     """A Ray dataset with an `entities` column added. Each worker opens the model's path once."""
-    return _on_workers(dataset, _ColumnWorker, tagger, column, workers)
+    return _on_workers(dataset, _BLOCK_ROWS, workers, _ColumnWorker, tagger, column)
 
 
-def _read_lines(files: pa.Table) -> Iterator[pa.Table]:
+def _blocks(path: Path, options: TextOptions) -> Iterator[Block]:
+    with path.open("rb") as stream:
+        rows = chain.from_iterable(text_blocks(stream, str(path), options))
+        yield from iter(lambda: list(islice(rows, _BLOCK_ROWS)), [])
+
+
+def _read_blocks(files: pa.Table, options: TextOptions) -> Iterator[pa.Table]:
     for name in files["item"].to_pylist():
-        with Path(name).open("rb") as stream:
-            for block in line_blocks(stream, name):
-                numbers, lines = zip(*block, strict=True)
-                yield pa.table({"line": lines, "name": [name] * len(lines), "number": numbers})
+        for block in _blocks(Path(name), options):
+            yield pa.table({"block": [pickle.dumps(block)]})
+
+
+def _tagged_rows(
+    files: list[Path], options: TextOptions, tagger: Tagger, workers: int, *, skip_bad: bool
+) -> Iterator[tuple[Row, list[Entity]]]:
+    blocks = ray.data.from_items(list(map(str, files))).map_batches(
+        _read_blocks, fn_args=(options,), batch_format="pyarrow", batch_size=None
+    )
+    found: list[list[Entity]] = []
+
+    def unpickled() -> Iterator[Block]:
+        for item in _on_workers(blocks, 1, workers, _BlockWorker, tagger).iter_rows():
+            found[:] = pickle.loads(item[ENTITIES])
+            yield pickle.loads(item["block"])
+
+    for rows in without_faults(unpickled(), skip=skip_bad):
+        yield from zip(rows, found, strict=False)  # a fault cuts its block short
 
 
 def start_local(cpus: int) -> None:
@@ -135,10 +151,14 @@ def _connected(address: str | None, workers: int | None) -> Iterator[int]:
 def _files(source: Path) -> list[Path]:
     if not source.is_dir():
         return [source.resolve(strict=True)]
-    kinds = [sorted(source.resolve().rglob(pattern)) for pattern in ("*.jsonl", "*.parquet")]
-    if all(kinds) or not any(kinds):
-        raise HannerError(f"{source} must hold either .jsonl or .parquet files")
-    return list(chain(*kinds))
+    kinds = [sorted(source.resolve().rglob(f"*.{kind}")) for kind in ("jsonl", *TABLE_FORMATS)]
+    # Tables often lie beside the files of a data set, as notes on it.
+    present = [files for files in (kinds[0], kinds[-1]) if files] or list(filter(None, kinds))
+    if len(present) != 1:
+        raise HannerError(
+            f"{source} must hold files of one kind: .jsonl, .parquet, .csv, .tsv or .xlsx"
+        )
+    return present[0]
 
 
 def _tagged_schema(files: list[Path], column: str) -> pa.Schema:
@@ -161,32 +181,39 @@ def tag_files(
     out: Path,
     tagger: Tagger,
     *,
-    column: str = "text",
+    column: str | None = None,
+    to: str | None = None,
+    encoding: str | None = None,
+    skip_bad: bool = False,
     workers: int | None = None,
     address: str | None = None,
 ) -> None:
-    """Tag a file or a folder of files into one file of the same format, keeping the order."""
+    """Tag a file or a folder of files into one file, keeping the order."""
     files = _files(source)
-    is_parquet = files[0].suffix == ".parquet"
-    if out.is_dir() or is_parquet != (out.suffix == ".parquet"):
-        raise HannerError(
-            f"{out} must be a {'.parquet' if is_parquet else '.jsonl'} file, as the input is"
-        )
-    schema = _tagged_schema(files, column) if is_parquet else None
-    names = [str(file) for file in files]
-    with _connected(address, workers) as count, replacing(out) as draft:
-        if schema:
-            rows = ray.data.read_parquet(names, partitioning=None)
+    kind = table_format(files[0].name) or "jsonl"
+    if out.is_dir() or (out.suffix == ".parquet" and kind != "parquet"):
+        raise HannerError(f"{out} must be a file, and can be Parquet only if the input is")
+    options = TextOptions(format=kind, encoding=encoding, column=column)
+    # Reading the start here finds a wrong column before Ray is up.
+    first = next(
+        (row for row in next(_blocks(files[0], options), []) if isinstance(row, Row)), None
+    )
+    if out.suffix == ".parquet":
+        column = first.column if first else column or "text"
+        schema = _tagged_schema(files, column)
+        with _connected(address, workers) as count, replacing(out) as draft:
+            rows = ray.data.read_parquet(list(map(str, files)), partitioning=None)
             tagged = tag_dataset(rows, tagger, column=column, workers=count)
             with pq.ParquetWriter(draft, schema) as writer:
                 for table in tagged.iter_batches(batch_format="pyarrow", batch_size=50_000):
                     writer.write_table(table.cast(schema))
-            return
-        lines = ray.data.from_items(names).map_batches(
-            _read_lines, batch_format="pyarrow", batch_size=None
-        )
-        with draft.open("wb") as stream:
-            for row in _on_workers(lines, _LineWorker, tagger, column, count).iter_rows():
-                if row.get("error"):
-                    raise HannerError(row["error"])
-                stream.write(row["lines"])
+        return
+    to = output_format(to, out)
+    with _connected(address, workers) as count, text_file(out) as stream:
+        pairs = _tagged_rows(files, options, tagger, count, skip_bad=skip_bad)
+        if kind == to == "jsonl":  # the records stay as they are, with one more field
+            for row, entities in pairs:
+                added = {row.column: row.text, ENTITIES: to_record(row.text, entities)[ENTITIES]}
+                stream.write(json_line({**(row.fields or {}), **added}))
+        else:
+            write((Tagged.from_row(*pair) for pair in pairs), to, stream)

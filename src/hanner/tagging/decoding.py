@@ -48,8 +48,12 @@ class Decoder:
         self._opens, _, self._closes = legal_moves(len(start) // 4)
         self._opens[0] = self._closes[0] = False
 
-    def __call__(self, emissions: np.ndarray, lengths: Ints) -> Found:
-        """The entities on the best paths through `emissions` (batch, longest, tags)."""
+    def doubts(self, emissions: np.ndarray, lengths: Ints) -> np.ndarray:
+        """For each text, the negative log of its best path's probability."""
+        _, marginals, conditionals = self._best(emissions, lengths)
+        return -np.log(marginals[0]) - np.log(conditionals).sum(axis=0)
+
+    def _best(self, emissions: np.ndarray, lengths: Ints) -> tuple[Ints, np.ndarray, np.ndarray]:
         scores = self._chain(emissions, lengths)
         posterior = self._forward_backward(scores)
         tags = posterior.joint.argmax(axis=2)
@@ -60,7 +64,11 @@ class Decoder:
         if doubtful.any():
             self._settle(tags, scores, doubtful)
             marginals, conditionals = self._along(posterior, tags)
+        return tags, marginals, conditionals
 
+    def __call__(self, emissions: np.ndarray, lengths: Ints) -> Found:
+        """The entities on the best paths through `emissions` (batch, longest, tags)."""
+        tags, marginals, conditionals = self._best(emissions, lengths)
         rows, starts = self._opens[tags.T].nonzero()
         _, lasts = self._closes[tags.T].nonzero()
         # A span's probability is its first tag's, times each later tag's given the one before.

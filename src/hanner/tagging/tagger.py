@@ -22,6 +22,7 @@ from hanner.tagging.engine import Engine
 from hanner.tagging.gaps import Closed, closed, trimmed
 from hanner.tagging.merging import merged
 from hanner.tagging.quantities import quantities
+from hanner.tagging.terms import FORBIDDEN
 
 logger = logging.getLogger(__name__)
 
@@ -81,6 +82,7 @@ class Tagger:
         self._min_score, self._threads = min_score, threads
         self._dictionary = None if dictionary is None else as_dictionary(dictionary)
         self._matcher = None
+        self._wanted: list[str] | None = None
         self._wanted = None if labels is None else self._checked(labels)
         if self._dictionary:
             if swapped := self._dictionary.terms.keys() & set(self.labels):
@@ -91,8 +93,7 @@ class Tagger:
 
     def _checked(self, labels: Iterable[str]) -> list[str]:
         wanted = [labels] if isinstance(labels, str) else list(labels)
-        listed = self._dictionary.terms.values() if self._dictionary else ()
-        known = dict.fromkeys([*self._engine.labels, *self._engine.rules, *listed])
+        known = self.known_labels
         for label in wanted:
             if label not in known:
                 raise unknown("label", label, known)
@@ -111,6 +112,17 @@ class Tagger:
             join_lines=self._join_lines,
         )
         return reopen, (self._model,)
+
+    @property
+    def engine(self) -> Engine:
+        return self._engine
+
+    @property
+    def known_labels(self) -> list[str]:
+        """With the dictionary's."""
+        listed = self._dictionary.terms.values() if self._dictionary else ()
+        known = dict.fromkeys([*self._engine.labels, *self._engine.rules, *listed])
+        return [label for label in known if label != FORBIDDEN and self._is_wanted(label)]
 
     @property
     def labels(self) -> list[str]:

@@ -14,6 +14,7 @@ from rich.console import Console
 from rich.progress import track
 
 from hanner.corpus.document import Document
+from hanner.corpus.splits import can_choose
 from hanner.errors import HannerError
 from hanner.evaluation.scores import predict, score
 from hanner.features.characters import Ints
@@ -43,6 +44,10 @@ class Epoch(NamedTuple):
 def best_epoch(history: Sequence[Epoch]) -> Epoch:
     """Of equals, the latest."""
     return max(history, key=lambda epoch: (epoch.dev_f1, epoch.epoch))
+
+
+def kept_epoch(history: Sequence[Epoch], dev: Sequence[Document]) -> Epoch:
+    return best_epoch(history) if can_choose(dev) else history[-1]
 
 
 def read_checkpoint(path: Path, worker: Worker) -> dict[str, Any] | None:
@@ -76,7 +81,7 @@ def fit(
     worker: Worker,
     checkpoint: Path,
 ) -> list[Epoch]:
-    """Train, and leave the best epoch's weights in the first worker's network."""
+    """Train, and leave the kept epoch's weights in the first worker's network."""
     epochs = settings.training.epochs
     plans = [examples.plan(settings, (seed, epoch)) for epoch in range(epochs)]
     stepper = stepper_for(network, settings, worker, total_steps=sum(map(len, plans)))
@@ -112,15 +117,14 @@ def fit(
             tagger = Tagger(eager_engine(network, examples.featuriser, dev_precision))
             f1 = score(dev, predict(tagger, dev))["f1"]
             history.append(Epoch(epoch + 1, loss, f1, time.perf_counter() - started))
-            if best_epoch(history) is history[-1]:
+            if kept_epoch(history, dev) is history[-1]:
                 best = stepper.weights()
         with replacing(checkpoint) as draft:
             rows = [tuple(row) for row in history]
             torch.save({"stepper": stepper.state(), "history": rows, "best": best}, draft)
-        logger.info(
-            "epoch %d/%d: loss %.3f, dev F1 %.2f, %.0f s",
-            *(epoch + 1, epochs, loss, 100 * f1, history[-1].seconds),
-        )
+        scored = f", dev F1 {100 * f1:.2f}" if dev else ""
+        seconds = history[-1].seconds
+        logger.info("epoch %d/%d: loss %.3f%s, %.0f s", epoch + 1, epochs, loss, scored, seconds)
     if best:
         stepper.set_weights(best)
     return history

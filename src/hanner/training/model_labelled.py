@@ -17,7 +17,7 @@ from hanner.corpus.read import read_corpus
 from hanner.errors import HannerError
 from hanner.features.characters import Arrays, Ints
 from hanner.model.crf import CRF
-from hanner.output.formats import as_jsonl
+from hanner.output.records import Tagged, as_jsonl
 from hanner.writing import text_file, write_json
 
 TEXTS, LABELS, SCORES = "texts.jsonl", "labels.json", "scores.safetensors"
@@ -51,7 +51,7 @@ class ModelLabelled:
 
     def save(self, folder: Path) -> None:
         with text_file(folder / TEXTS) as stream:
-            stream.writelines(as_jsonl((d.text, d.spans) for d in self.documents))
+            stream.writelines(as_jsonl(map(Tagged.of, self.documents)))
         write_json(folder / LABELS, self.labels)
         save_file({"emissions": self.emissions, **self.crf}, folder / SCORES)
 

@@ -11,6 +11,7 @@ from tempfile import TemporaryDirectory
 import torch
 
 from hanner.corpus.document import Document, labels_of
+from hanner.corpus.splits import can_choose
 from hanner.errors import HannerError
 from hanner.features.characters import text_of
 from hanner.folder.destination import Destination
@@ -20,14 +21,16 @@ from hanner.model.inputs import Pretrained, Vocabulary
 from hanner.model.network import CrfHead
 from hanner.settings import Settings
 from hanner.sources.fetch import cache_folder
+from hanner.tagging.tagger import Tagger
+from hanner.training.coverage import warn_of_rare, warn_of_unlearned
 from hanner.training.devices import describe, flushing_denormals, joined
 from hanner.training.examples import Examples
 from hanner.training.export import write_onnx
-from hanner.training.loop import Epoch, best_epoch, fit
+from hanner.training.loop import Epoch, fit, kept_epoch
 from hanner.training.model_labelled import ModelLabelled, check_teachable
 from hanner.training.pretrained import with_corpus_words
 from hanner.training.resources import Resources, source_digest
-from hanner.training.storage import Model, save_model
+from hanner.training.storage import Model, eager_engine, save_model
 from hanner.training.transfer import NewIds, check_continuable, inherit
 
 logger = logging.getLogger(__name__)
@@ -120,7 +123,7 @@ def train(
     partial: Sequence[Document] = (),
     export: bool = True,
 ) -> list[Epoch]:
-    """Train on `documents`, keep the epoch that is best on `dev`, and write the model to `out`.
+    """Train on `documents`, keep the best epoch if `dev` can tell, and write the model to `out`.
 
     `parent` is a model or backbone to continue from, by default with its resources. If those have
     ready rows, they gain `words` and the corpus's frequent ones, unless `words` is None.
@@ -134,8 +137,9 @@ def train(
         if extra := [label for label in model_labelled.labels if label not in labels]:
             logger.warning("only the teacher has the labels %s", ", ".join(extra))
             labels += extra
-    if not labels_of(dev):
-        logger.warning("the dev data has no entities, so the last epoch will be kept")
+    if dev and not can_choose(dev):
+        logger.info("dev has too few entities to choose an epoch by, so the last will be kept")
+    warn_of_rare(documents)
     with joined(device) as worker, flushing_denormals(), TemporaryDirectory() as scratch:
         logger.info("training on %s: %s", worker.device, describe(worker.device, worker.world))
         if not resources:
@@ -167,8 +171,10 @@ def train(
         )
         if worker.rank > 0:
             return []
-        best = best_epoch(history)
-        logger.info("kept epoch %d, with dev F1 %.2f", best.epoch, 100 * best.dev_f1)
+        if dev:
+            kept = kept_epoch(history, dev)
+            logger.info("kept epoch %d, with dev F1 %.2f", kept.epoch, 100 * kept.dev_f1)
+        warn_of_unlearned(Tagger(eager_engine(network, featuriser)), documents)
         with destination.draft() as draft:
             folder = save_model(model, draft)
             if export:

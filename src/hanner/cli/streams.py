@@ -1,0 +1,53 @@
+"""Texts in and tagged texts out, for the commands that read unlabelled input."""
+
+import io
+import sys
+from collections.abc import Iterator
+from itertools import chain, islice
+from pathlib import Path
+from typing import cast
+
+from hanner.cli.running import output
+from hanner.corpus.texts import Row, TextOptions, text_blocks, without_faults
+from hanner.errors import HannerError
+from hanner.output.formats import output_format, write
+from hanner.output.records import Tagged
+
+
+def is_named(file: Path | None) -> bool:
+    return file is not None and str(file) != "-"
+
+
+def row_blocks(file: Path | None, options: TextOptions, *, skip_bad: bool) -> Iterator[list[Row]]:
+    if file and is_named(file):
+        with file.open("rb") as stream:
+            yield from without_faults(text_blocks(stream, str(file), options), skip=skip_bad)
+    else:
+        stdin = cast(io.BufferedIOBase, sys.stdin.buffer)
+        yield from without_faults(text_blocks(stdin, "standard input", options), skip=skip_bad)
+
+
+def chosen_format(to: str | None, out: Path | None) -> str:
+    is_seen = to is None and out is None and sys.stdout.isatty()
+    return "terminal" if is_seen else output_format(to, out)
+
+
+def write_blocks(blocks: Iterator[Iterator[Tagged]], format: str, out: Path | None) -> None:
+    """After a bad record, standard output is whole up to it, and a file is left as it was."""
+    faults = []
+
+    def results() -> Iterator[Tagged]:
+        try:
+            for block in blocks:
+                yield from block
+                stream.flush()  # before waiting for more input
+        except HannerError as fault:
+            faults.append(fault)
+
+    with output(out) as stream:
+        rest = results()
+        first = list(islice(rest, 1))
+        if first or not faults:
+            write(chain(first, rest), format, stream)
+        if faults:
+            raise faults[0]

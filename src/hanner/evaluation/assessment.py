@@ -1,0 +1,59 @@
+"""Score a tagger on a user's labelled texts."""
+
+import logging
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple, TextIO
+
+from hanner.corpus.document import Document, labels_of, with_labels
+from hanner.corpus.relabelling import relabel
+from hanner.corpus.splits import report_shared
+from hanner.errors import unknown
+from hanner.evaluation import scores
+from hanner.evaluation.mistakes import grouped, mistakes
+from hanner.output.pages import render
+from hanner.tagging.tagger import Tagger
+
+logger = logging.getLogger(__name__)
+
+
+class Assessment(NamedTuple):
+    scores: dict[str, Any]
+    gold: list[Document]
+    predicted: list[Document]
+
+    def write_report(self, stream: TextIO) -> None:
+        found = mistakes(self.gold, self.predicted)
+        stream.writelines(
+            render("report.html", scores=self.scores, mistakes=found, groups=grouped(found))
+        )
+
+
+def assess(
+    tagger: Tagger,
+    gold: list[Document],
+    *,
+    names: Mapping[str, str],
+    wanted: Sequence[str] | None,
+    seen: list[Document] | None,
+) -> Assessment:
+    """`names` renames the model's labels as the gold ones were. `seen` is what it trained on."""
+    predicted = [relabel(document, names) for document in scores.predict(tagger, gold)]
+    known = {names.get(label, label) for label in tagger.labels} | set(labels_of(predicted))
+    if wanted:
+        if mistyped := [label for label in wanted if label not in known]:
+            raise unknown("label", mistyped[0], sorted(known))
+        gold, predicted = with_labels(gold, wanted), with_labels(predicted, wanted)
+    elif unscored := sorted(
+        {names.get(n, n) for n in tagger.engine.rules} - {"O", *labels_of(gold)}
+    ):
+        logger.info("the gold texts have no %s, so those are not scored", ", ".join(unscored))
+        predicted = with_labels(predicted, known - set(unscored))
+    if strange := [label for label in labels_of(gold) if label not in known]:
+        logger.warning("the model was not trained on the labels %s", ", ".join(strange))
+    scores.warn_of_unpredicted(with_labels(gold, known), predicted)
+    result = scores.score(gold, predicted) | scores.named_and_nominal(gold, predicted)
+    result["f1_interval"] = scores.f1_interval(gold, predicted)
+    if seen:
+        report_shared(seen, gold, "test")
+        result["unseen"] = scores.unseen_recall(seen, gold, predicted)
+    return Assessment(result, gold, predicted)

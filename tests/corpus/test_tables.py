@@ -1,0 +1,120 @@
+"""Unlabelled tables and records, as spreadsheets and scripts save them."""
+
+import datetime
+import io
+import json
+
+import openpyxl
+import pyarrow as pa
+import pyarrow.parquet as pq
+import pytest
+
+from hanner.corpus.texts import Row, TextOptions, text_blocks, without_faults
+from hanner.errors import HannerError
+from tests.corpus.test_cases import SAVED
+
+FIRST, SECOND = '王芳说："去上海,\n再去北京。"', "今天下午没有别的安排。"
+CELL = '"' + FIRST.replace('"', '""') + '"'
+EXPECTED = [(FIRST, {"编号": "007", "日期": "2026-03-01"}), (SECOND, {"编号": "8", "日期": ""})]
+
+
+def rows(data, name="a.csv", skip=False, **options):
+    stream = io.BufferedReader(io.BytesIO(data.encode() if isinstance(data, str) else data))
+    blocks = without_faults(text_blocks(stream, name, TextOptions(**options)), skip=skip)
+    return [(row.text, row.fields) for block in blocks for row in block]
+
+
+@pytest.mark.parametrize("save", SAVED.values(), ids=SAVED)
+@pytest.mark.parametrize("mark", ",;\t")
+@pytest.mark.parametrize(
+    "top", ["", "sep=|\n", "三月的新闻||\n||\n", "三月的新闻\n导出于 2026 年\n"]
+)
+@pytest.mark.parametrize("heading", ["正文", "微博"])
+def test_a_table_as_excel_saves_it(save, mark, top, heading):
+    text = f"{top}编号|{heading}|日期\n007|{CELL}|2026-03-01\n||\n8|{SECOND}\n".replace("|", mark)
+    assert rows(save(text)) == EXPECTED
+
+
+def test_a_workbook(tmp_path, caplog):
+    book = openpyxl.Workbook()
+    for row in (
+        ["新闻"],
+        [],
+        ["编号", "正文", "日期"],
+        [7, FIRST, datetime.date(2026, 3, 1)],
+        [],
+        ["8", SECOND],
+    ):
+        book.active.append(row)
+    book.active["A4"].number_format = "000"
+    book.create_sheet("notes").append(["x"])
+    book.save(data := io.BytesIO())
+    assert rows(data.getvalue(), "a.XLSX") == EXPECTED
+    assert "several sheets" in caplog.text
+    with pytest.raises(HannerError, match="not an XLSX file"):
+        rows(data.getvalue()[:-50], "a.xlsx")
+
+
+def test_parquet_gives_values_that_json_can_hold():
+    columns = {
+        "body": [SECOND, None],
+        "day": [datetime.date(2026, 3, 1), None],
+        "x": [1.5, float("nan")],
+    }
+    pq.write_table(pa.table(columns), data := io.BytesIO())
+    expected = [(SECOND, {"day": "2026-03-01", "x": 1.5}), ("", {"day": None, "x": None})]
+    assert rows(data.getvalue(), "a.parquet") == expected
+
+
+@pytest.mark.parametrize("name", ["a.csv", "a.json"])
+def test_two_candidates_need_a_column(name):
+    record = {"id": "1", "title": SECOND, "body": "王芳在北京参加了会议"}
+    data = (
+        json.dumps([{"data": record}])
+        if name == "a.json"
+        else "\n".join(map(",".join, (record, record.values())))
+    )
+    with pytest.raises(HannerError, match="--column one of 'id', 'title', 'body'"):
+        rows(data, name)
+    assert rows(data, name, column="Title") == [(SECOND, {"id": "1", "body": record["body"]})]
+    with pytest.raises(HannerError, match="no column 'x'; the columns are 'id'"):
+        rows(data, name, column="x")
+
+
+@pytest.mark.parametrize(
+    ("data", "texts"),
+    [
+        (f"1,{SECOND}\n2,王芳来了\n", [SECOND, "王芳来了"]),
+        ("王芳来了\n好,走\n来\n去\n行\n", ["王芳来了", "好,走", "来", "去", "行"]),
+        (f",微博\n0,{SECOND}\n", [SECOND]),
+        ('id\ttext\n1\t"苏州之窗"计划\n', ['"苏州之窗"计划']),
+    ],
+)
+def test_no_row_is_taken_for_a_header_and_no_text_is_cut(data, texts):
+    assert [text for text, _ in rows(data)] == texts
+
+
+@pytest.mark.parametrize(
+    ("name", "good", "bad", "cause"),
+    [
+        ("a.jsonl", '{"text": "好"}\n', b'{"text": null}\n', 'no "text" string'),
+        ("a.jsonl", '{"text": "好"}\n', b'{"text": "\n', "not valid JSON"),
+        ("a.txt", "今天下午没有别的安排\n", b"\xff\xff\n", "not valid"),
+        ("a.csv", "text,id\n", b"a,b,c\n", "3 cells under 2 columns"),
+    ],
+)
+def test_a_bad_record_loses_no_other(name, good, bad, cause, caplog):
+    data = good.encode() * 1000 + bad + good.encode()
+    before, stream = [], io.BytesIO(data)
+    with pytest.raises(HannerError, match=f"line 1001: {cause}"):
+        for block in without_faults(text_blocks(stream, name, TextOptions())):
+            before += block
+    assert len(before) == 1000 - (name == "a.csv")
+    assert all(isinstance(row, Row) for row in before)
+    assert len(rows(data, name, skip=True)) == len(before) + 1
+    assert f"skipped {name}, line 1001" in caplog.text
+
+
+def test_a_table_read_as_lines_gets_a_warning(caplog):
+    rows("id,text\n1,好\n", "standard input")
+    assert "--format csv" in caplog.text

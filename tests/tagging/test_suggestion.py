@@ -1,0 +1,27 @@
+import pytest
+
+from hanner.tagging.suggestion import doubts, suggest
+from tests.support import SENTENCE, corpus
+
+STRANGE = ["青海研华东周一帆州大学台", "新华赵启沪圳林银行湾岚所", "医药湖陈刘长社明京洋张广"]
+
+
+def test_a_texts_doubt_is_that_of_its_sentences_and_needs_no_entity(tagger):
+    sure, strange, both, none = doubts(
+        tagger.engine, [SENTENCE, STRANGE[0], SENTENCE + STRANGE[0], "今天没有会议。"]
+    )
+    assert (sure < strange, both) == (True, pytest.approx(sure + strange, abs=1e-3))
+    assert (tagger.tag("今天没有会议。"), none > 0) == ([], True)
+
+
+def test_doubtful_texts_come_first_and_each_only_once(tagger):
+    familiar = [document.text for document in corpus(100)]
+    pool = [*familiar, "", *STRANGE, STRANGE[0] + "！", STRANGE[1] + "东"]
+    chosen = [pool[place][:12] for place in suggest(tagger.engine, pool, 3, [])]
+    assert sorted(chosen) == sorted(STRANGE)
+
+
+def test_labelled_texts_never_come_and_their_like_comes_last(tagger, caplog):
+    pool = [STRANGE[0], STRANGE[0] + "东", SENTENCE]
+    assert suggest(tagger.engine, pool, 5, [f" {STRANGE[0]}。"]) == [2, 1]
+    assert "only 1 new texts" in caplog.text
