@@ -2,25 +2,34 @@
 
 import shutil
 from dataclasses import replace
+from itertools import islice
 from pathlib import Path
 
 from safetensors.torch import load_file, save
 
+from hanner.corpus.read import read_corpus
 from hanner.folder.contents import CHARACTERS, WEIGHTS, WORDS, ModelFolder
 from hanner.folder.manifest import Manifest
 from hanner.folder.shipped import BACKBONE, GENERAL, SHIPPED
 from hanner.tagging.quantities import LABELS
+from hanner.training.export import write_onnx
+from hanner.training.storage import load_model
 from hanner.writing import replacing
 from pipeline.pretraining import paths
 
 CARD = "MODEL_CARD.md"
+_SAMPLE_TEXTS = 400
 
 
-def _share_tables(general: Path) -> None:
-    """Keep the checksums of the two tables, and leave the files to the backbone."""
+def _for_shipping(general: Path) -> None:
+    """Halve the weights, run the LSTM in int8, and leave the two tables to the backbone."""
     weights = load_file(general / WEIGHTS)
     halved = {name: w.half() if w.is_floating_point() else w for name, w in weights.items()}
     (general / WEIGHTS).write_bytes(save(halved))
+    sample = [d.text for d in islice(read_corpus(paths.split("cmner", "train")), _SAMPLE_TEXTS)]
+    sample += [d.text for d in islice(read_corpus(paths.split("msra", "train")), _SAMPLE_TEXTS)]
+    folder = ModelFolder.seal(general, Manifest.read(general))
+    write_onnx(load_model(general).network, folder, int8_sample=sample)
     manifest = replace(
         Manifest.read(general), shares=BACKBONE.name, rules=LABELS, closes_spaces=True
     )
@@ -33,6 +42,6 @@ def ship() -> None:
     """Replace the package's backbone and `general` with those that the stages made."""
     with replacing(SHIPPED) as draft:
         shutil.copytree(paths.BACKBONE, draft / BACKBONE.name)
-        _share_tables(shutil.copytree(paths.GENERAL, draft / GENERAL))
+        _for_shipping(shutil.copytree(paths.GENERAL, draft / GENERAL))
         ModelFolder.open(draft / GENERAL).featuriser()  # fails if their tables differ
         shutil.copyfile(SHIPPED / CARD, draft / CARD)

@@ -42,6 +42,11 @@ def path_probabilities(crf, emissions):
     return {path: weight / total for path, weight in weights.items()}
 
 
+@pytest.fixture(autouse=True, params=[10**6, 0], ids=["dense", "sparse"])
+def moves(request, monkeypatch):
+    monkeypatch.setattr("hanner.tagging.moves._FEW_TAGS", request.param)
+
+
 @pytest.mark.parametrize("seed", range(12))
 def test_against_enumeration(seed):
     crf, lengths = random_crf(seed), np.array([4, 1, 3, 2])
@@ -60,6 +65,8 @@ def test_against_enumeration(seed):
         likelihood += np.log(paths[best])
     loss = gold_loss(crf, emissions, tags, torch.from_numpy(lengths))
     assert loss.item() == pytest.approx(-likelihood, abs=1e-3)
+    doubts = Decoder(**crf.to_arrays()).doubts(emissions.numpy(), lengths)
+    assert doubts.sum() == pytest.approx(-likelihood, abs=1e-3)
 
 
 @pytest.mark.parametrize("scale", [1, 20])

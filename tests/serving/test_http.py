@@ -1,10 +1,13 @@
+import asyncio
 import json
+import queue
 import signal
 import socket
 import subprocess
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from dataclasses import replace
 from http.client import HTTPConnection
 
 import httpx
@@ -13,6 +16,9 @@ from fastapi.testclient import TestClient
 
 from hanner.corpus.document import to_record
 from hanner.serving.http import create_app
+from hanner.serving.scheduler import ROUND_CHARACTERS, Scheduler
+from hanner.tagging.engine import Engine
+from hanner.tagging.tagger import Tagger
 from tests.support import HANNER, SENTENCE, SENTENCE_SPANS, TEXTS, hanner, refusal, spans_of
 
 LIMIT = 100_000
@@ -60,9 +66,11 @@ def test_many_clients_get_the_librarys_records(client, tagger):
         (b'{"text": "a"}', 422, "texts: Field required"),
         (b'{"texts": "a"}', 422, "texts: Input should be a valid list"),
         (b'{"texts": ["a", 1]}', 422, "texts.1: Input should be a valid string"),
+        (b'{"texts": [], "labels": ["PRE"]}', 422, "did you mean 'PER'"),
+        (b'{"texts": [], "min_score": 2}', 422, "min_score: Input should be less"),
         (json.dumps({"texts": [""] * 10_001}).encode(), 422, "at most 10000"),
     ],
-    ids=range(8),
+    ids=range(10),
 )
 def test_bad_bodies(client, body, status, cause):
     reply = client.post("/v1/tag", content=body)
@@ -100,23 +108,110 @@ def test_a_port_in_use(client, model):
     assert "cannot listen" in refusal(done)
 
 
-def test_tagging_leaves_the_event_loop_free():
-    started, release = threading.Event(), threading.Event()
+@pytest.fixture
+def gated(model):
+    """A tagger that runs a batch only when it is let, and tells what the batch was."""
+    engine, gate, batches = Engine.open(model), threading.Semaphore(0), queue.Queue()
 
-    class Stuck:
-        known_labels = ()
+    def emissions(inputs):
+        batches.put(inputs["lengths"].tolist())
+        assert gate.acquire(timeout=30)
+        return engine.emissions(inputs)
 
-        def tag_many(self, texts):
-            started.set()
-            assert release.wait(30)
-            return [[]]
+    yield Tagger(replace(engine, emissions=emissions)), gate, batches
+    gate.release(10_000)
 
-    with TestClient(create_app(Stuck())) as client, ThreadPoolExecutor(1) as pool:
+
+def test_a_full_queue_refuses_while_the_event_loop_stays_free(gated):
+    tagger, gate, batches = gated
+    with TestClient(create_app(tagger, max_queue=5000)) as client, ThreadPoolExecutor(1) as pool:
         waiting = pool.submit(client.post, "/v1/tag", json={"texts": ["a"]})
-        assert started.wait(30)
-        assert client.get("/healthz").status_code == 200
-        release.set()
-        assert waiting.result().status_code == 200
+        batches.get(timeout=30)
+        refused = client.post("/v1/tag", json={"texts": ["a"]})
+        assert (refused.status_code, refused.headers["retry-after"]) == (503, "1")
+        gate.release(2)
+        assert (
+            waiting.result().status_code
+            == client.post("/v1/tag", json={"texts": ["a"]}).status_code
+            == 200
+        )
+        report = client.get("/metrics").text
+    for line in (
+        'requests_total{status="503"} 1',
+        'requests_total{status="200"} 2',
+        "queue_bytes 0",
+    ):
+        assert f"hanner_{line}" in report
+
+
+def test_small_requests_share_a_batch_and_overtake_a_large_one(gated):
+    tagger, gate, batches = gated
+    rounds = queue.Queue()
+    scheduler = Scheduler(tagger, 1, rounds.put)
+    large = scheduler.submit([SENTENCE * 20_000], lambda _, found: len(found))
+    batches.get(timeout=30)
+    small = [scheduler.submit(["王芳"], lambda _, found: len(found)) for _ in range(5)]
+    gate.release(4)  # two rounds, of two batches each
+    assert [future.result(30) for future in small] == [[1]] * 5
+    assert 5 in [batches.get(timeout=30).count(2) for _ in range(3)]
+    assert large.cancel()
+    gate.release(100)
+    assert scheduler.submit([], str).result(30) == []
+    assert sum(rounds.queue) < 4 * ROUND_CHARACTERS
+
+
+@pytest.mark.parametrize("threads", [1, 3])
+def test_interleaved_requests_get_the_librarys_entities(tagger, threads):
+    scheduler = Scheduler(tagger, threads, lambda _: None)
+    asked = [
+        [SENTENCE * 900, "", " " * 5000],
+        TEXTS * 20,
+        [""] * 3000,
+        ["王芳在北京" * 900],
+        [SENTENCE],
+    ]
+    futures = [scheduler.submit(texts, lambda _, found: spans_of(found)) for texts in asked]
+    for texts, future in zip(asked, futures, strict=True):
+        assert future.result(60) == list(map(spans_of, tagger.tag_many(texts)))
+
+
+def test_work_stops_for_a_client_that_hung_up(gated):
+    tagger, gate, batches = gated
+    body = json.dumps({"texts": [SENTENCE * 20_000]}).encode()
+    messages, sent = [{"type": "http.disconnect"}, {"type": "http.request", "body": body}], []
+
+    async def receive():
+        if len(messages) == 1:
+            await asyncio.to_thread(batches.get, timeout=30)
+        return messages.pop()
+
+    async def send(message):
+        sent.append(message)
+
+    scope = {
+        "type": "http",
+        "method": "POST",
+        "path": "/v1/tag",
+        "headers": [],
+        "query_string": b"",
+    }
+    asyncio.run((app := create_app(tagger, threads=1))(scope, receive, send))
+    assert sent[0]["status"] == 499
+    gate.release(100)
+    assert TestClient(app).post("/v1/tag", json={"texts": ["a"]}).status_code == 200
+    assert batches.qsize() <= 3
+
+
+def test_a_request_may_ask_for_less(client):
+    def labels(**options):
+        reply = client.post("/v1/tag", json={"texts": [SENTENCE + "青海研华东周一帆州"], **options})
+        return [(e["label"], e["score"]) for e in reply.json()["results"][0]["entities"]]
+
+    everything = labels()
+    assert labels(labels=["LOC"]) == [e for e in everything if e[0] == "LOC"] != everything
+    best = max(score for _, score in everything)
+    assert labels(min_score=best) == [e for e in everything if e[1] == best] != everything
+    assert client.get("/v1/model").json()["labels"] == ["LOC", "ORG", "PER"]
 
 
 def test_sigterm_lets_a_request_finish(model):

@@ -23,8 +23,11 @@ def serve(
     max_body: Annotated[
         int | None, typer.Option(min=1, help="The largest body in bytes; by default 4 MiB.")
     ] = None,
+    max_queue: Annotated[
+        int | None, typer.Option(min=1, help="Bytes of bodies that may wait; by default 16 MiB.")
+    ] = None,
     threads: Annotated[
-        int | None, typer.Option(min=1, help="Requests tagged at once; by default one a core.")
+        int | None, typer.Option(min=1, help="Threads that tag; by default one a core.")
     ] = None,
     labels: options.Labels = None,
     join_lines: options.JoinLines = False,
@@ -40,7 +43,13 @@ def serve(
         labels=options.label_list(labels),
         join_lines=join_lines,
     )
-    app = http.create_app(tagger, max_body=max_body or http.MAX_BODY, threads=threads)
+    app = http.create_app(
+        tagger,
+        max_body=max_body or http.MAX_BODY,
+        max_queue=max_queue or http.MAX_QUEUE,
+        threads=threads,
+        name=model.resolve().name,
+    )
     # uvicorn raises the signal again once it has drained, and that is a success.
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
     with http.listen(host, port) as listener:

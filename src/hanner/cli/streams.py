@@ -2,8 +2,8 @@
 
 import io
 import sys
-from collections.abc import Iterator
-from itertools import chain, islice
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice, tee
 from pathlib import Path
 from typing import cast
 
@@ -12,6 +12,7 @@ from hanner.corpus.texts import Row, TextOptions, text_blocks, without_faults
 from hanner.errors import HannerError
 from hanner.output.formats import output_format, write
 from hanner.output.records import Tagged
+from hanner.tagging.tagger import Tagger
 
 
 def is_named(file: Path | None) -> bool:
@@ -32,17 +33,26 @@ def chosen_format(to: str | None, out: Path | None) -> str:
     return "terminal" if is_seen else output_format(to, out)
 
 
-def write_blocks(blocks: Iterator[Iterator[Tagged]], format: str, out: Path | None) -> None:
-    """After a bad record, standard output is whole up to it, and a file is left as it was."""
+def write_tagged(
+    tagger: Tagger, blocks: Iterable[list[Row]], format: str, out: Path | None, *, is_live: bool
+) -> None:
+    """After a bad record, standard output is whole up to it, and a file is left as it was.
+
+    If the input `is_live`, each block is answered before the next is awaited.
+    """
     faults = []
 
-    def results() -> Iterator[Tagged]:
+    def sound() -> Iterator[list[Row]]:
         try:
-            for block in blocks:
-                yield from block
-                stream.flush()  # before waiting for more input
+            yield from blocks
         except HannerError as fault:
             faults.append(fault)
+
+    def results() -> Iterator[Tagged]:
+        for block in sound() if is_live else [chain.from_iterable(sound())]:
+            rows, ahead = tee(block)
+            yield from map(Tagged.from_row, rows, tagger.tag_many(row.text for row in ahead))
+            stream.flush()
 
     with output(out) as stream:
         rest = results()

@@ -7,12 +7,11 @@ import typer
 
 from hanner.cli import options
 from hanner.cli.running import protect_inputs
-from hanner.cli.streams import chosen_format, is_named, row_blocks, write_blocks
+from hanner.cli.streams import chosen_format, is_named, row_blocks, write_tagged
 from hanner.corpus.read import corpus_files
 from hanner.corpus.sources import read_texts
 from hanner.corpus.texts import TextOptions
 from hanner.folder.shipped import locate
-from hanner.output.records import Tagged
 from hanner.tagging import suggestion
 from hanner.tagging.tagger import Tagger
 
@@ -44,5 +43,4 @@ def suggest(
     places = suggestion.suggest(tagger.engine, [row.text for row in rows], count, labelled)
     # Even a text with no entity needs its row in a table.
     chosen = [rows[place]._replace(is_table=True) for place in places]
-    found = tagger.tag_many(row.text for row in chosen)
-    write_blocks(iter([map(Tagged.from_row, chosen, found)]), to, out)
+    write_tagged(tagger, [chosen], to, out, is_live=False)

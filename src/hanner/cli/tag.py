@@ -6,11 +6,10 @@ import typer
 
 from hanner.cli import options
 from hanner.cli.running import protect_inputs
-from hanner.cli.streams import chosen_format, is_named, row_blocks, write_blocks
+from hanner.cli.streams import chosen_format, is_named, row_blocks, write_tagged
 from hanner.corpus.texts import Row, TextOptions
 from hanner.errors import HannerError
 from hanner.folder.shipped import GENERAL, locate
-from hanner.output.records import Tagged
 from hanner.tagging.tagger import Tagger
 
 
@@ -55,7 +54,4 @@ def tag(
     )
     reading = TextOptions(format=format, encoding=encoding, column=column, paragraphs=join_lines)
     blocks = [[*map(Row, text)]] if text else row_blocks(file, reading, skip_bad=skip_bad)
-    tagged = (
-        map(Tagged.from_row, rows, tagger.tag_many(row.text for row in rows)) for rows in blocks
-    )
-    write_blocks(tagged, to, out)
+    write_tagged(tagger, blocks, to, out, is_live=not (file and file.is_file()))

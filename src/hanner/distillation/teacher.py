@@ -14,12 +14,10 @@ from hanner.distillation.augmentation import augmented
 from hanner.distillation.selection import select
 from hanner.errors import HannerError
 from hanner.features.characters import Arrays
-from hanner.features.featuriser import batches
 from hanner.folder.contents import ModelFolder
 from hanner.folder.shipped import locate
 from hanner.scheme import tag_count
 from hanner.tagging.engine import Engine
-from hanner.tagging.tagger import BATCH_CHARACTERS
 from hanner.training.devices import Worker, own_device
 from hanner.training.model_labelled import ModelLabelled, check_teachable
 from hanner.training.resources import digest_of
@@ -36,8 +34,7 @@ def model_labelled(engine: Engine, crf: Arrays, sentences: Sequence[str]) -> Mod
     starts = np.cumsum([0, *lengths])
     emissions = np.empty((starts[-1], tag_count(len(engine.labels))), np.float16)
     spans: list[list[Span]] = [[] for _ in sentences]
-    order = np.argsort(lengths, kind="stable")
-    for batch in batches(order, lengths, BATCH_CHARACTERS, engine.batch_pairs):
+    for batch in engine.batches(lengths):
         inputs = engine.featuriser([sentences[index] for index in batch])
         scores = engine.emissions(inputs)
         for row, index in enumerate(batch):

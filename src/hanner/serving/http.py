@@ -1,58 +1,67 @@
 """The HTTP service."""
 
+import asyncio
 import socket
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib.metadata import version
-from typing import Any
 
+import prometheus_client as prometheus
 import uvicorn
-from anyio import CapacityLimiter, to_thread
 from fastapi import FastAPI, HTTPException, Request
 from fastapi.responses import HTMLResponse, Response
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from starlette.requests import ClientDisconnect
 
-from hanner.corpus.texts import Row, row_of
+from hanner.corpus.document import Entity
 from hanner.errors import HannerError
 from hanner.machine import usable_cores
 from hanner.output.pages import render
 from hanner.output.records import Tagged, as_jsonl
-from hanner.reading import parse_json
+from hanner.serving.messages import Description, Refusal, TagRequest, TagResponse, parsed
+from hanner.serving.scheduler import Scheduler
 from hanner.tagging.tagger import Tagger
 
 MAX_BODY = 4 * 1024 * 1024
-MAX_TEXTS = 10_000
+MAX_QUEUE = 16 * 1024 * 1024
+_SMALL_BODY = 4096
+_HUNG_UP = 499
 
 
-class TagRequest(BaseModel):
-    model_config = ConfigDict(extra="forbid")
-    texts: list[str | dict[str, Any]] = Field(
-        max_length=MAX_TEXTS,
-        examples=[["王芳在北京工作"]],
-        description="Strings, or objects whose other fields come back with their entities.",
-    )
-    column: str = Field("text", description="The field of each object that has the text.")
+class _Metrics:
+    def __init__(self) -> None:
+        self.registry = registry = prometheus.CollectorRegistry()
+        prometheus.ProcessCollector(registry=registry)
+        self.requests = prometheus.Counter(
+            "hanner_requests", "Requests to tag, by their status", ["status"], registry=registry
+        )
+        self.seconds = prometheus.Histogram(
+            "hanner_request_seconds", "The time to answer one", registry=registry
+        )
+        self.characters = prometheus.Summary(
+            "hanner_round_characters", "Characters tagged together", registry=registry
+        )
+        self.queued = prometheus.Gauge(
+            "hanner_queue_bytes", "Bodies accepted and not yet answered", registry=registry
+        )
 
 
-class FoundEntity(BaseModel):
-    start: int = Field(description="In code points.")
-    end: int = Field(description="In code points, exclusive.")
-    label: str
-    text: str
-    score: float
+class _Queue:
+    """Large requests leave a quarter of it to small ones, and one alone always fits."""
 
+    def __init__(self, limit: int) -> None:
+        self.limit, self.size = limit, 0
 
-class Result(BaseModel):
-    model_config = ConfigDict(extra="allow")
-    text: str
-    entities: list[FoundEntity]
-
-
-class TagResponse(BaseModel):
-    results: list[Result]
-
-
-class Refusal(BaseModel):
-    detail: str
+    @contextmanager
+    def holding(self, size: int) -> Iterator[None]:
+        size = max(size, _SMALL_BODY)
+        if self.size and self.size + size > self.limit * (1 if size == _SMALL_BODY else 0.75):
+            raise HTTPException(503, "the queue is full; try again", {"Retry-After": "1"})
+        self.size += size
+        try:
+            yield
+        finally:
+            self.size -= size
 
 
 async def _read_body(request: Request, limit: int) -> bytes:
@@ -70,38 +79,42 @@ async def _read_body(request: Request, limit: int) -> bytes:
     return bytes(body)
 
 
-def _rows(body: bytes) -> list[Row]:
-    try:
-        value = parse_json(body.decode("utf-8-sig"), "the body")
-    except UnicodeDecodeError:
-        raise HTTPException(400, "the body is not UTF-8") from None
-    except HannerError as error:
-        raise HTTPException(400, str(error)) from None
-    if not isinstance(value, dict):
-        raise HTTPException(422, 'the body must be an object such as {"texts": ["…"]}')
-    try:
-        asked = TagRequest.model_validate(value)
-    except ValidationError as error:
-        fault = error.errors()[0]
-        place = ".".join(map(str, fault["loc"][:2]))
-        raise HTTPException(422, f"{place}: {fault['msg']}") from None
-    try:
-        return [row_of(item, asked.column) for item in asked.texts]
-    except HannerError as error:
-        raise HTTPException(422, f"texts: {error}") from None
-
-
-def create_app(tagger: Tagger, *, max_body: int = MAX_BODY, threads: int | None = None) -> FastAPI:
-    """`threads` requests are tagged at once, by default one a core. The rest wait their turn."""
+def create_app(
+    tagger: Tagger,
+    *,
+    max_body: int = MAX_BODY,
+    max_queue: int = MAX_QUEUE,
+    threads: int | None = None,
+    name: str = "",
+) -> FastAPI:
+    """Up to `threads` tag at once, by default one a core. `max_queue` counts bytes of bodies."""
     app = FastAPI(title="hanner", version=version("hanner"), redoc_url=None)
-    turns = CapacityLimiter(threads or usable_cores())
-    page = "".join(render("service.html", labels=tagger.known_labels))
+    labels, metrics, queue = tagger.known_labels, _Metrics(), _Queue(max_queue)
+    metrics.queued.set_function(lambda: queue.size)
+    scheduler = Scheduler(tagger, threads or usable_cores(), metrics.characters.observe)
+    page = "".join(render("service.html", labels=labels))
 
-    def answer(body: bytes) -> bytes:
-        rows = _rows(body)
-        records = as_jsonl(map(Tagged.from_row, rows, tagger.tag_many(row.text for row in rows)))
-        results = ", ".join(record.rstrip("\n") for record in records)
-        return f'{{"results": [{results}]}}'.encode(errors="backslashreplace")
+    async def answer(request: Request, body: bytes) -> Response:
+        is_large = len(body) > 16 * _SMALL_BODY
+        asked, rows = (
+            await asyncio.to_thread(parsed, body, labels) if is_large else parsed(body, labels)
+        )
+        wanted = set(labels if asked.labels is None else asked.labels)
+
+        def record(place: int, found: list[Entity]) -> str:
+            kept = [e for e in found if e.score >= asked.min_score and e.label in wanted]
+            return next(as_jsonl([Tagged.from_row(rows[place], kept)]))[:-1]
+
+        work = asyncio.wrap_future(scheduler.submit([row.text for row in rows], record))
+        if len(body) > _SMALL_BODY:  # a small request ends sooner than watching would pay
+            # After the body, the only message left is that the client has gone.
+            hung_up = asyncio.ensure_future(request.receive())
+            await asyncio.wait([work, hung_up], return_when=asyncio.FIRST_COMPLETED)
+            hung_up.cancel()
+            if work.cancel():
+                return Response(status_code=_HUNG_UP)
+        content = f'{{"results": [{", ".join(await work)}]}}'.encode(errors="backslashreplace")
+        return Response(content, media_type="application/json")
 
     # The route reads its own body, so that it can stop at the limit.
     schema = {"application/json": {"schema": TagRequest.model_json_schema()}}
@@ -109,14 +122,35 @@ def create_app(tagger: Tagger, *, max_body: int = MAX_BODY, threads: int | None 
     @app.post(
         "/v1/tag",
         response_model=TagResponse,
-        responses={status: {"model": Refusal} for status in (400, 413, 422)},
+        responses={status: {"model": Refusal} for status in (400, 413, 422, 503)},
         openapi_extra={"requestBody": {"required": True, "content": schema}},
     )
     async def tag(request: Request) -> Response:
         """Find the entities of each text."""
-        body = await _read_body(request, max_body)
-        content = await to_thread.run_sync(answer, body, limiter=turns)
-        return Response(content, media_type="application/json")
+        started, status = time.perf_counter(), 500
+        try:
+            body = await _read_body(request, max_body)
+            with queue.holding(len(body)):
+                response = await answer(request, body)
+            status = response.status_code
+            return response
+        except HTTPException as refusal:
+            status = refusal.status_code
+            raise
+        finally:
+            metrics.requests.labels(status).inc()
+            metrics.seconds.observe(time.perf_counter() - started)
+
+    @app.get("/v1/model")
+    async def model() -> Description:
+        """Describe the model that is served."""
+        return Description(name=name, version=app.version, labels=labels, max_body=max_body)
+
+    @app.get("/metrics", response_class=Response)
+    async def report() -> Response:
+        """Counts and times, for Prometheus."""
+        content = prometheus.generate_latest(metrics.registry)
+        return Response(content, media_type=prometheus.CONTENT_TYPE_LATEST)
 
     @app.get("/healthz")
     async def healthz() -> dict[str, str]:
@@ -142,5 +176,7 @@ def listen(host: str, port: int) -> socket.socket:
 
 def serve(app: FastAPI, listener: socket.socket) -> None:
     """Answer until SIGTERM or Ctrl-C, then finish the requests in flight."""
-    config = uvicorn.Config(app, log_level="warning", timeout_graceful_shutdown=120)
+    config = uvicorn.Config(
+        app, log_level="warning", access_log=False, timeout_graceful_shutdown=120
+    )
     uvicorn.Server(config).run([listener])

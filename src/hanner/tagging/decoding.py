@@ -1,12 +1,13 @@
 """Viterbi and forward-backward over BIOES tags, for a whole batch at each step."""
 
-from itertools import cycle
+from itertools import cycle, pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from hanner.features.characters import Ints
 from hanner.scheme import IMPOSSIBLE, legal_moves
+from hanner.tagging.moves import DenseMoves, stepper
 
 _RESCALES = (False, False, False, True)
 
@@ -41,9 +42,7 @@ class Decoder:
         self._padding = np.full(len(start), IMPOSSIBLE, np.float32)
         self._padding[0] = 0
         self._weights = np.exp(moves.astype(np.float64))
-        nothing = np.zeros_like(self._weights)
-        self._both_ways = np.block([[self._weights, nothing], [nothing, self._weights.T]])
-        self._sum_each_way = np.block([[nothing + 1, nothing], [nothing, nothing + 1]])
+        self._steps = stepper(moves)
         self._ones = np.ones(len(start))
         self._opens, _, self._closes = legal_moves(len(start) // 4)
         self._opens[0] = self._closes[0] = False
@@ -100,13 +99,11 @@ class Decoder:
         tags[first : last + 1, texts] = self._viterbi(stretch, tags[last, texts])
 
     def _viterbi(self, scores: np.ndarray, last_tags: Ints) -> Ints:
-        steps, batch, size = scores.shape
+        steps, batch, _ = scores.shape
         best = scores.copy(order="C")
-        moves = self._moves[:, None]
-        candidates = np.empty((size, batch, size), np.float32)
-        for previous, current in zip(best.transpose(0, 2, 1)[..., None], best[1:], strict=False):
-            current += np.maximum.reduce(np.add(previous, moves, out=candidates))
-        if batch > 1:
+        for previous, current in pairwise(best):
+            current += self._steps.best_arrivals(previous)
+        if batch > 1 or not isinstance(self._steps, DenseMoves):
             tags = np.tile(last_tags, (steps, 1))
             for step in range(steps - 2, -1, -1):
                 (best[step] + self._moves_into.take(tags[step + 1], 0)).argmax(1, out=tags[step])
@@ -122,15 +119,15 @@ class Decoder:
         # Both directions advance in one product a step, the second over the reversed chain.
         messages = np.empty((steps, batch, 2 * size))
         forward, backward = messages[..., :size], messages[::-1, :, size:]
-        forward[:] = backward[:] = np.exp(scores - scores.max(2, keepdims=True), dtype=np.float64)
+        peaks = np.take_along_axis(scores, scores.argmax(axis=2)[..., None], 2)  # faster than max
+        forward[:] = backward[:] = np.exp(scores - peaks, dtype=np.float64)
         arriving = np.empty_like(messages)
         arriving[0] = 1
-        previous, both_ways = messages[0], self._both_ways
-        rescaling = cycle(_RESCALES)
-        for current, arrived in zip(messages[1:], arriving[1:], strict=True):
-            current *= previous.dot(both_ways, arrived)
-            if next(rescaling):
-                current /= current.dot(self._sum_each_way)
+        previous, advance, rescale = messages[0], self._steps.advance, self._steps.rescale
+        for current, arrived, is_due in zip(messages[1:], arriving[1:], cycle(_RESCALES)):
+            current *= advance(previous, arrived)
+            if is_due:
+                rescale(current)
             previous = current
         onward = arriving[::-1, :, size:]
         joint = forward * onward

@@ -1,19 +1,23 @@
 """A loaded model: features, network and decoder."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
 import numpy as np
 
-from hanner.features.characters import Arrays
-from hanner.features.featuriser import Featuriser
+from hanner.features.characters import Arrays, Ints
+from hanner.features.featuriser import Featuriser, batches
 from hanner.folder.contents import NETWORK, TRANSITIONS, ModelFolder
 from hanner.runtime import open_session
+from hanner.scheme import tag_count
 from hanner.tagging.decoding import Decoder
 
 _ATTENTION_FLOATS = 8_000_000
+_BATCH_CHARACTERS = 2048
+_BATCH_SCORES = 400_000
+"""The decoder holds some 60 bytes for each tag of each character."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -25,6 +29,11 @@ class Engine:
     batch_pairs: int
     rules: tuple[str, ...] = ()
     closes_spaces: bool = False
+
+    def batches(self, lengths: Sequence[int]) -> Iterator[Ints]:
+        """Places in `lengths`, grouped so that little is padded and memory is bounded."""
+        characters = min(_BATCH_CHARACTERS, _BATCH_SCORES // tag_count(len(self.labels)))
+        return batches(np.argsort(lengths, kind="stable"), lengths, characters, self.batch_pairs)
 
     @classmethod
     def open(cls, path: Path) -> Self:

@@ -8,9 +8,7 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from hanner.corpus.pieces import pieces
-from hanner.features.featuriser import batches
 from hanner.tagging.engine import Engine
-from hanner.tagging.tagger import BATCH_CHARACTERS
 
 logger = logging.getLogger(__name__)
 
@@ -25,7 +23,7 @@ def doubts(engine: Engine, texts: Sequence[str]) -> np.ndarray:
     """For each text, the negative log of the probability that its whole tagging is right."""
     parts = [(i, text[p.start : p.end]) for i, text in enumerate(texts) for p in pieces(text)]
     lengths, totals = [len(part) for _, part in parts], np.zeros(len(texts))
-    for batch in batches(np.argsort(lengths), lengths, BATCH_CHARACTERS, engine.batch_pairs):
+    for batch in engine.batches(lengths):
         owners, sentences = zip(*(parts[index] for index in batch), strict=True)
         inputs = engine.featuriser(sentences)
         found = engine.decoder.doubts(engine.emissions(inputs), inputs["lengths"])

@@ -4,54 +4,22 @@ import logging
 import os
 from collections import deque
 from collections.abc import Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, field
+from concurrent.futures import Future, ThreadPoolExecutor
 from functools import partial
-from typing import Any, NamedTuple
-
-import numpy as np
+from typing import Any
 
 from hanner.corpus.document import Entity
-from hanner.corpus.pieces import Piece, pieces
 from hanner.errors import HannerError, unknown
-from hanner.features.featuriser import batches
 from hanner.folder.shipped import GENERAL, locate
-from hanner.tagging.constraints import decode_constrained, within
-from hanner.tagging.dictionary import Constraints, DictionaryLike, Matcher, as_dictionary
+from hanner.tagging.dictionary import DictionaryLike, Matcher, as_dictionary
 from hanner.tagging.engine import Engine
-from hanner.tagging.gaps import Closed, closed, trimmed
-from hanner.tagging.merging import merged
-from hanner.tagging.quantities import quantities
 from hanner.tagging.terms import FORBIDDEN
+from hanner.tagging.work import Job, Steps, Text
 
 logger = logging.getLogger(__name__)
 
-BATCH_CHARACTERS = 2048
 READ_AHEAD = 32_768
 """Characters gathered before tagging, so that sentences of like length share a batch."""
-
-_UNCONSTRAINED = Constraints([], [])
-
-
-@dataclass(slots=True)
-class _Text:
-    given: str
-    read: Closed
-    constraints: Constraints
-    entities: list[Entity] = field(default_factory=list)
-    ruled: list[Entity] = field(default_factory=list)
-
-
-class _Job(NamedTuple):
-    owner: _Text
-    piece: Piece
-
-    def entity(self, start: int, end: int, label: str, score: float) -> list[Entity]:
-        """From offsets in the piece. It is left to the neighbouring window that owns it."""
-        start, end = start + self.piece.start, end + self.piece.start
-        if not self.piece.own_start <= start < self.piece.own_end:
-            return []
-        return [Entity(start, end, label, self.owner.read.text[start:end], score)]
 
 
 class Tagger:
@@ -81,7 +49,7 @@ class Tagger:
         self._join_lines = join_lines
         self._min_score, self._threads = min_score, threads
         self._dictionary = None if dictionary is None else as_dictionary(dictionary)
-        self._matcher = None
+        matcher = None
         self._wanted: list[str] | None = None
         self._wanted = None if labels is None else self._checked(labels)
         if self._dictionary:
@@ -89,7 +57,8 @@ class Tagger:
                 logger.warning(
                     "the dictionary has the label %s as a term; terms go first", min(swapped)
                 )
-            self._matcher = Matcher(self._dictionary, self._engine.featuriser.characters.folding)
+            matcher = Matcher(self._dictionary, self._engine.featuriser.characters.folding)
+        self.steps = Steps(self._engine, matcher, join_lines)
 
     def _checked(self, labels: Iterable[str]) -> list[str]:
         wanted = [labels] if isinstance(labels, str) else list(labels)
@@ -130,86 +99,58 @@ class Tagger:
 
     def tag(self, text: str) -> list[Entity]:
         """The entities of a text, in order. Each one's `text` is `text[start:end]`."""
-        return next(self.tag_many([text]))
+        is_short = not isinstance(text, str) or len(text) < READ_AHEAD // 8
+        return next(self._stream([text]) if is_short else self.tag_many([text]))
 
     def tag_many(self, texts: Iterable[str]) -> Iterator[list[Entity]]:
         """The entities of each text, lazily and in order."""
         if isinstance(texts, str):
             raise TypeError("tag_many takes an iterable of texts; for one text, call tag")
-        return self._stream(texts)
+        return self._stream(texts) if self._threads == 1 else self._stream_on_threads(texts)
 
-    def _stream(self, texts: Iterable[str]) -> Iterator[list[Entity]]:
-        waiting: deque[_Text] = deque()
-        jobs: list[_Job] = []
-        size = 0
+    def finish(self, owner: Text) -> list[Entity]:
+        """The entities of a text whose jobs have all run."""
+        found = self.steps.finish(owner)
+        if self._min_score or self._wanted is not None:
+            return [e for e in found if e.score >= self._min_score and self._is_wanted(e.label)]
+        return found
+
+    def _rounds(self, texts: Iterable[str]) -> Iterator[tuple[list[Job], list[Text]]]:
+        """Jobs to run, and the texts that are done once they and all earlier ones have."""
+        jobs, waiting, size = list[Job](), list[Text](), 0
         for given in texts:
-            if not isinstance(given, str):
-                raise TypeError(f"a text must be a str, not {type(given).__name__}")
-            read = closed(given, lines=self._join_lines, spaces=self._engine.closes_spaces)
-            text = read.text
-            owner = _Text(
-                given, read, self._matcher.find(text) if self._matcher else _UNCONSTRAINED
-            )
-            for piece in pieces(text, owner.constraints.forced):
-                if not text[piece.start : piece.end].isspace():
-                    jobs.append(_Job(owner, piece))
-                    size += piece.end - piece.start
-                if size >= 2 * READ_AHEAD:
-                    self._run(jobs)
-                    size = 0
-                    while waiting:
-                        yield self._finish(waiting.popleft())
+            owner = self.steps.begin(given)
+            for job in self.steps.jobs(owner):
+                jobs.append(job)
+                if (size := size + len(job.text)) >= 2 * READ_AHEAD:
+                    yield jobs, waiting
+                    jobs, waiting, size = [], [], 0
             waiting.append(owner)
             if size + 16 * len(waiting) >= READ_AHEAD:
-                self._run(jobs)
-                size = 0
-                while waiting:
-                    yield self._finish(waiting.popleft())
-        self._run(jobs)
-        yield from map(self._finish, waiting)
+                yield jobs, waiting
+                jobs, waiting, size = [], [], 0
+        yield jobs, waiting
 
-    def _run(self, jobs: list[_Job]) -> None:
-        """Tag the jobs and empty the list."""
-        lengths = [piece.end - piece.start for _, piece in jobs]
-        order = np.argsort(lengths, kind="stable")
-        groups = [
-            [jobs[index] for index in batch.tolist()]
-            for batch in batches(order, lengths, BATCH_CHARACTERS, self._engine.batch_pairs)
-        ]
-        jobs.clear()
-        if self._threads > 1 and len(groups) > 1:
-            with ThreadPoolExecutor(self._threads) as pool:
-                list(pool.map(self._tag_batch, groups))
-        else:
-            for group in groups:
-                self._tag_batch(group)
+    def _stream(self, texts: Iterable[str]) -> Iterator[list[Entity]]:
+        for jobs, done in self._rounds(texts):
+            for batch in self.steps.batches(jobs):
+                self.steps.run(batch)
+            yield from map(self.finish, done)
 
-    def _tag_batch(self, jobs: list[_Job]) -> None:
-        engine = self._engine
-        texts = [owner.read.text[piece.start : piece.end] for owner, piece in jobs]
-        inputs = engine.featuriser(texts)
-        emissions = engine.emissions(inputs)
-        if self._matcher:
-            constraints = [within(owner.constraints, p.start, p.end) for owner, p in jobs]
-            found = decode_constrained(engine, emissions, inputs["lengths"], constraints)
-        else:
-            found = engine.decoder(emissions, inputs["lengths"])
-        columns = (column.tolist() for column in found._replace(scores=found.scores.round(4)))
-        for row, start, end, label, score in zip(*columns, strict=True):
-            jobs[row].owner.entities.extend(
-                jobs[row].entity(start, end, engine.labels[label], score)
-            )
-        if engine.rules:
-            folded = engine.featuriser.characters.folding.texts(texts, digits=False)
-            for job, text in zip(jobs, folded, strict=True):
-                for span in quantities(text):
-                    if span.label in engine.rules:
-                        job.owner.ruled.extend(job.entity(*span, 1.0))
+    def _stream_on_threads(self, texts: Iterable[str]) -> Iterator[list[Entity]]:
+        """One round runs while the caller takes the last one's results and the next is read."""
+        running: deque[tuple[list[Future[None]], list[Text]]] = deque()
 
-    def _finish(self, owner: _Text) -> list[Entity]:
-        found = merged(owner.read.text, owner.constraints, owner.entities, owner.ruled)
-        return [
-            owner.read.restored(entity, owner.given)
-            for entity in filter(None, map(trimmed, found))
-            if entity.score >= self._min_score and self._is_wanted(entity.label)
-        ]
+        def oldest() -> Iterator[list[Entity]]:
+            futures, done = running.popleft()
+            for future in futures:
+                future.result()
+            return map(self.finish, done)
+
+        with ThreadPoolExecutor(self._threads) as pool:
+            for jobs, done in self._rounds(texts):
+                batches = self.steps.batches(jobs)
+                running.append(([pool.submit(self.steps.run, batch) for batch in batches], done))
+                if len(running) > 1:
+                    yield from oldest()
+            yield from oldest()

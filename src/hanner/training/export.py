@@ -2,6 +2,7 @@
 
 import shutil
 import warnings
+from collections.abc import Sequence
 from pathlib import Path
 
 import torch
@@ -10,7 +11,8 @@ from torch import Tensor, nn
 from hanner.folder.contents import NETWORK, ModelFolder
 from hanner.folder.destination import Destination
 from hanner.model.encoders import Recurrent
-from hanner.model.inputs import to_batch
+from hanner.model.inputs import Batch, mask_of, to_batch
+from hanner.model.integer_lstm import IntegerLstm
 from hanner.model.network import Network
 from hanner.model.operators import ExportedRecurrent
 from hanner.model.tables import fold_tables
@@ -29,7 +31,7 @@ _AXES = {
 
 
 class _Positional(nn.Module):
-    def __init__(self, network: Network, names: list[str]) -> None:
+    def __init__(self, network: nn.Module, names: list[str]) -> None:
         super().__init__()
         self.network, self.names = network, names
 
@@ -37,17 +39,43 @@ class _Positional(nn.Module):
         return self.network(dict(zip(self.names, inputs, strict=True)))
 
 
-def write_onnx(network: Network, folder: ModelFolder) -> None:
-    """Add the graph to a folder. `network` is folded in place, and cannot be trained afterwards."""
+class _InIntegers(nn.Module):
+    """A network of joined embeddings, a linear layer, one LSTM and a head."""
+
+    def __init__(self, network: Network, sample: Batch) -> None:
+        super().__init__()
+        self.embedders, fusion = network.backbone.embedders, network.backbone.fusion
+        (layer,) = network.backbone.layers
+        assert fusion and not fusion.partners and isinstance(layer, ExportedRecurrent)
+        before, seen = fusion.output[1], self._joined(sample)[mask_of(sample)]
+        assert isinstance(before, nn.Linear) and layer.kind == "LSTM"
+        self.rest = IntegerLstm(before, layer, network.head.output, seen)
+
+    def _joined(self, batch: Batch) -> Tensor:
+        return torch.cat(list(self.embedders(batch).values()), dim=-1)
+
+    def forward(self, batch: Batch) -> Tensor:
+        return self.rest(self._joined(batch), batch["lengths"])
+
+
+def write_onnx(network: Network, folder: ModelFolder, int8_sample: Sequence[str] = ()) -> None:
+    """Add the graph to a folder. `network` is folded in place, and cannot be trained afterwards.
+
+    With sentences that show the range of its inputs, the LSTM runs in int8.
+    """
     fold_tables(network.eval())
     for index, layer in enumerate(network.backbone.layers):
         if isinstance(layer, Recurrent):
             network.backbone.layers[index] = ExportedRecurrent(layer)
-    example = to_batch(folder.featuriser()(_EXAMPLE), torch.device("cpu"))
+    featuriser, cpu = folder.featuriser(), torch.device("cpu")
+    traced = (
+        _InIntegers(network, to_batch(featuriser(int8_sample), cpu)) if int8_sample else network
+    )
+    example = to_batch(featuriser(_EXAMPLE), cpu)
     names = list(example)
     with torch.no_grad(), warnings.catch_warnings(action="ignore"):
         torch.onnx.export(
-            _Positional(network, names).eval(),
+            _Positional(traced, names).eval(),
             tuple(example.values()),
             folder.path / NETWORK,
             input_names=names,

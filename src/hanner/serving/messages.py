@@ -1,0 +1,76 @@
+"""What the HTTP service takes and gives."""
+
+from typing import Any
+
+from fastapi import HTTPException
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+from hanner.corpus.texts import Row, row_of
+from hanner.errors import HannerError, unknown
+from hanner.reading import parse_json
+
+MAX_TEXTS = 10_000
+
+
+class TagRequest(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+    texts: list[str | dict[str, Any]] = Field(
+        max_length=MAX_TEXTS,
+        examples=[["王芳在北京工作"]],
+        description="Strings, or objects whose other fields come back with their entities.",
+    )
+    column: str = Field("text", description="The field of each object that has the text.")
+    min_score: float = Field(0, ge=0, le=1, description="Leave out entities that score less.")
+    labels: list[str] | None = Field(None, description="Keep only these labels.")
+
+
+class FoundEntity(BaseModel):
+    start: int = Field(description="In code points.")
+    end: int = Field(description="In code points, exclusive.")
+    label: str
+    text: str
+    score: float
+
+
+class Result(BaseModel):
+    model_config = ConfigDict(extra="allow")
+    text: str
+    entities: list[FoundEntity]
+
+
+class TagResponse(BaseModel):
+    results: list[Result]
+
+
+class Refusal(BaseModel):
+    detail: str
+
+
+class Description(BaseModel):
+    name: str
+    version: str = Field(description="Of hanner.")
+    labels: list[str]
+    max_body: int
+    max_texts: int = MAX_TEXTS
+
+
+def parsed(body: bytes, labels: list[str]) -> tuple[TagRequest, list[Row]]:
+    try:
+        value = parse_json(body.decode("utf-8-sig"), "the body")
+    except UnicodeDecodeError:
+        raise HTTPException(400, "the body is not UTF-8") from None
+    except HannerError as error:
+        raise HTTPException(400, str(error)) from None
+    if not isinstance(value, dict):
+        raise HTTPException(422, 'the body must be an object such as {"texts": ["…"]}')
+    try:
+        asked = TagRequest.model_validate(value)
+        if strange := [label for label in asked.labels or () if label not in labels]:
+            raise unknown("label", strange[0][:100], labels)
+        return asked, [row_of(item, asked.column) for item in asked.texts]
+    except ValidationError as error:
+        fault = error.errors()[0]
+        place = ".".join(map(str, fault["loc"][:2]))
+        raise HTTPException(422, f"{place}: {fault['msg']}") from None
+    except HannerError as error:
+        raise HTTPException(422, str(error)) from None
