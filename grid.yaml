@@ -32,4 +32,5 @@ runs:
   - {systems: [clgp-distilled], datasets: [resume], seeds: [1, 2, 3], overrides: [teacher.model=bert]}
   - {systems: [pretrained], datasets: [weibo, resume, cluener], seeds: [1, 2, 3], resources: bundled}
   - {systems: [pretrained], datasets: [msra], resources: bundled}
+  - {systems: [pretrained], datasets: [cmeee], overrides: [train.nested=true, ""], resources: bundled}
   - {systems: [pretrained-distilled], datasets: [weibo], resources: bundled}

@@ -28,6 +28,7 @@ train:
   hidden: null
   layers: null
   global_attention: null
+  nested: null
   dropout: null
   vector_dropout: null
   character_dropout: null
@@ -84,4 +85,4 @@ benchmark:
   characters: 8000
   repeats: 3
   seconds: 0.5
-  peers: [eager, jieba, spacy, bert]
+  peers: [general, lac, eager, jieba, spacy, bert]

@@ -1,6 +1,6 @@
 from hanner.cli.running import new_app, run
 from pipeline.benchmark import benchmark
-from pipeline.benchmarks.commands import footprint, load_test, train_speed
+from pipeline.benchmarks.commands import footprint, load_test, speed, train_speed
 from pipeline.convert import convert
 from pipeline.download import download
 from pipeline.evaluate import evaluate
@@ -18,7 +18,17 @@ from pipeline.train import train
 app = new_app("Run one stage of the pipeline from the repository's root, with params.yaml.")
 PREPARING = (download, convert, lexicon, glyphs, pinyin)
 STAGES = (*PREPARING, teacher, label, train, export, evaluate, benchmark)
-for command in (*STAGES, grid, table, reference, tradeoff, footprint, load_test, train_speed):
+for command in (
+    *STAGES,
+    grid,
+    table,
+    reference,
+    tradeoff,
+    footprint,
+    load_test,
+    speed,
+    train_speed,
+):
     app.command()(command)
 
 if __name__ == "__main__":

@@ -1,4 +1,5 @@
 from hanner.corpus.datasets import read_files, read_ontonotes, read_public
+from hanner.corpus.nesting import flattened
 from hanner.corpus.splits import Splits, report_shared, statistics
 from hanner.errors import HannerError
 from hanner.output.formats import WRITERS
@@ -28,9 +29,9 @@ def convert() -> None:
     splits = _read(params.load())
     counts = {}
     for name, documents in splits._asdict().items():
-        for format in ("jsonl", "bioes"):
+        for format, held in (("jsonl", documents), ("bioes", map(flattened, documents))):
             with text_file(paths.split(name).with_suffix(f".{format}")) as stream:
-                stream.writelines(WRITERS[format](map(Tagged.of, documents)))
+                stream.writelines(WRITERS[format](map(Tagged.of, held)))
         counts[name] = statistics(documents)
         if name != "train":
             counts[name]["shared_with_train"] = report_shared(splits.train, documents, name)

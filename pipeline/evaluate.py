@@ -9,14 +9,14 @@ from pipeline import paths
 
 
 def evaluate() -> None:
-    """Score the exported model on dev and test, with strict seqeval."""
+    """Score the exported model on dev and test, against all their spans."""
     from hanner.evaluation.scores import named_and_nominal, predict, score, unseen_recall
 
     tagger = Tagger(paths.MODEL)
-    train = read_corpus(paths.split("train"))
+    train = read_corpus(paths.split("train"), nested=True)
     scores = {}
     for name in ("dev", "test"):
-        gold = read_corpus(paths.split(name))
+        gold = read_corpus(paths.split(name), nested=True)
         predicted = predict(tagger, gold)
         scores[name] = score(gold, predicted) | named_and_nominal(gold, predicted)
         scores[name]["unseen"] = unseen_recall(train, gold, predicted)

@@ -62,7 +62,7 @@ class Benchmark(Checked):
     characters: Size
     repeats: Size
     seconds: NonNegative
-    peers: list[Literal["eager", "jieba", "spacy", "bert"]]
+    peers: list[Literal["general", "lac", "eager", "jieba", "spacy", "bert"]]
 
 
 class Params(Checked):

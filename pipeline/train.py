@@ -52,9 +52,10 @@ def train() -> None:
     from hanner.training.model_labelled import ModelLabelled
 
     taught = ModelLabelled.load(paths.MODEL_LABELLED) if given.is_distilled else None
-    dev = read_corpus(paths.split("dev"))
+    nested = given.settings().network.nested
+    dev = read_corpus(paths.split("dev"), nested=nested)
     history = training.train(
-        read_corpus(paths.split("train")),
+        read_corpus(paths.split("train"), nested=nested),
         dev,
         paths.TRAINED,
         settings=given.settings(),

@@ -1,6 +1,7 @@
 """Measurements of the current model that are not stages. Each prints JSON."""
 
 import json
+from pathlib import Path
 from typing import Annotated, Any
 
 import typer
@@ -11,6 +12,7 @@ from pipeline import params, paths
 from pipeline.benchmark import sample_texts
 
 Count = Annotated[int, typer.Option(min=1)]
+ModelPath = Annotated[Path, typer.Option(help="A model folder, or general.")]
 
 
 def _report(figures: dict[str, Any]) -> None:
@@ -19,20 +21,53 @@ def _report(figures: dict[str, Any]) -> None:
     print(json.dumps({"hardware": processor(), **figures}, indent=2))
 
 
-def footprint(repeats: Count = 7) -> None:
+def footprint(repeats: Count = 7, model: ModelPath = paths.MODEL) -> None:
     """Measure `hanner tag` as a process: cold start, memory, and growth with the input."""
     from pipeline.benchmarks import footprint as measuring
     from pipeline.benchmarks.timing import one_core
 
     with one_core():
-        _report(measuring.footprint(paths.MODEL, sample_texts(100_000), repeats))
+        _report(measuring.footprint(model, sample_texts(100_000), repeats))
 
 
-def load_test(clients: Count = 32, seconds: Count = 60) -> None:
+def load_test(
+    clients: Count = 32,
+    seconds: Count = 60,
+    large: Annotated[int, typer.Option(min=0, help="More clients, each sending 446 KB.")] = 0,
+    model: ModelPath = paths.MODEL,
+) -> None:
     """Send sentences to a private `hanner serve` from many clients at once."""
     from pipeline.benchmarks import load
 
-    _report(load.load_test(paths.MODEL, sample_texts(20_000), clients=clients, seconds=seconds))
+    _report(
+        load.load_test(model, sample_texts(20_000), clients=clients, seconds=seconds, large=large)
+    )
+
+
+def speed(
+    models: Annotated[list[Path], typer.Argument(help="The first is also measured in parts.")],
+    characters: Count = 40_000,
+    repeats: Count = 5,
+) -> None:
+    """Time models on one core beside their bare encoder, with more labels, and as a command."""
+    from hanner.folder.shipped import locate
+    from hanner.tagging.engine import Engine
+    from hanner.tagging.tagger import Tagger
+    from pipeline.benchmarks import parts, peers, timing
+
+    texts, engine = sample_texts(characters), Engine.open(locate(models[0]))
+    systems = {str(model): peers.ours(Tagger(model)) for model in models}
+    systems |= {"bare encoder": parts.bare_encoder(models[0])} | parts.label_systems(engine)
+    with timing.one_core():
+        rates = timing.throughputs(systems, texts, repeats=repeats, at_least=0.5)
+        shares = timing.profile(engine, texts, at_least=2)
+    figures = {
+        "characters_per_second": {name: round(rate) for name, rate in rates.items()},
+        "time_shares": shares,
+        "weak_model_mb": parts.weak_model_megabytes(engine),
+        "a_million_characters": parts.command_rates(models[0], texts),
+    }
+    _report(figures)
 
 
 def train_speed(repeats: Count = 3) -> None:

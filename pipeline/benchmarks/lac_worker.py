@@ -1,4 +1,4 @@
-"""Run by LAC's own Python 3.7: a JSON list of texts in, and their words and tags out."""
+"""Run by LAC's own Python 3.7. Each line in is a JSON list of texts; each line out, their tags."""
 
 import json
 import sys
@@ -6,6 +6,8 @@ import sys
 from LAC import LAC
 
 if __name__ == "__main__":
-    texts, lac = json.load(sys.stdin), LAC(mode="lac")
-    results = [r for start in range(0, len(texts), 64) for r in lac.run(texts[start : start + 64])]
-    json.dump(results, sys.stdout)
+    lac = LAC(mode="lac")
+    for line in sys.stdin:
+        texts = json.loads(line)
+        batches = (texts[start : start + 64] for start in range(0, len(texts), 64))
+        print(json.dumps([result for batch in batches for result in lac.run(batch)]), flush=True)

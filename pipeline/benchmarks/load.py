@@ -16,6 +16,8 @@ from hanner.errors import HannerError
 from hanner.tagging.tagger import Tagger
 from pipeline.benchmarks.footprint import HANNER
 
+_LARGE_CHARACTERS = 150_000
+
 
 def _client(port: int, cases: list[dict[str, Any]], until: float) -> list[tuple[float, int, str]]:
     """The seconds, characters and outcome of each request."""
@@ -34,7 +36,21 @@ def _client(port: int, cases: list[dict[str, Any]], until: float) -> list[tuple[
     return outcomes
 
 
-def load_test(model: Path, texts: list[str], *, clients: int, seconds: float) -> dict[str, Any]:
+def _large_client(port: int, texts: list[str], until: float) -> int:
+    """How many requests of 446 KB were answered."""
+    whole = "".join(texts) * (_LARGE_CHARACTERS // sum(map(len, texts)) + 1)
+    body = json.dumps({"texts": [whole[:_LARGE_CHARACTERS]]}, ensure_ascii=False).encode()
+    connection, answered = HTTPConnection("127.0.0.1", port, timeout=300), 0
+    while time.perf_counter() < until:
+        connection.request("POST", "/v1/tag", body)
+        reply = connection.getresponse()
+        answered += bool(reply.read()) and reply.status == 200
+    return answered
+
+
+def load_test(
+    model: Path, texts: list[str], *, clients: int, seconds: float, large: int = 0
+) -> dict[str, Any]:
     tagger = Tagger(model)
     cases = [to_record(text, tagger.tag(text)) for text in texts]
     command = [*HANNER, "serve", str(model), "--port", "0"]
@@ -44,7 +60,8 @@ def load_test(model: Path, texts: list[str], *, clients: int, seconds: float) ->
             if not greeting.startswith("serving on"):
                 raise HannerError(f"the service did not start: {greeting}")
             port, until = int(greeting.rsplit(":", 1)[1]), time.perf_counter() + seconds
-            with ThreadPoolExecutor(clients) as pool:
+            with ThreadPoolExecutor(clients + large) as pool:
+                heavy = [pool.submit(_large_client, port, texts, until) for _ in range(large)]
                 running = [
                     pool.submit(_client, port, cases[i::clients] or cases, until)
                     for i in range(clients)
@@ -60,6 +77,7 @@ def load_test(model: Path, texts: list[str], *, clients: int, seconds: float) ->
         "clients": clients,
         "seconds": seconds,
         "requests": len(times),
+        "large_requests": sum(client.result() for client in heavy),
         "errors": outcomes.count("error"),
         "different_from_library": outcomes.count("different"),
         "requests_per_second": round(len(times) / seconds),

@@ -1,9 +1,16 @@
 """Other taggers, each as a function from texts to results, for the speed benchmark."""
 
+import json
 import logging
+import os
+import shlex
+import subprocess
 import warnings
 from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any
 
+from hanner.errors import HannerError
 from hanner.tagging.tagger import Tagger
 
 System = Callable[[Sequence[str]], object]
@@ -54,4 +61,33 @@ def bert_tagger() -> System:
     return run
 
 
-PEERS = {"spacy": spacy_ner, "bert": bert_tagger, "jieba": jieba_posseg}
+def lac() -> Callable[[Sequence[str]], Any]:
+    """Each text's words and tags, from the Python that `HANNER_LAC` names, on our last core."""
+    if not os.environ.get("HANNER_LAC"):
+        raise ImportError("HANNER_LAC does not name a Python that has LAC")
+    command = [
+        *shlex.split(os.environ["HANNER_LAC"]),
+        str(Path(__file__).with_name("lac_worker.py")),
+    ]
+    pipe, threads = subprocess.PIPE, {"OMP_NUM_THREADS": "1", "MKL_NUM_THREADS": "1"}
+    worker = subprocess.Popen(command, stdin=pipe, stdout=pipe, text=True, env=os.environ | threads)
+    if hasattr(os, "sched_setaffinity"):
+        os.sched_setaffinity(worker.pid, {max(os.sched_getaffinity(0))})
+
+    def run(texts: Sequence[str]) -> Any:
+        assert worker.stdin and worker.stdout
+        print(json.dumps(list(texts)), file=worker.stdin, flush=True)
+        if not (reply := worker.stdout.readline()):
+            raise HannerError("LAC failed; see its message above")
+        return json.loads(reply)
+
+    return run
+
+
+PEERS: dict[str, Callable[[], System]] = {
+    "general": lambda: ours(Tagger()),
+    "lac": lac,
+    "spacy": spacy_ner,
+    "bert": bert_tagger,
+    "jieba": jieba_posseg,
+}

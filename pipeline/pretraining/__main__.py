@@ -6,6 +6,7 @@ from pipeline.pretraining.few_labels import few_labels
 from pipeline.pretraining.general import general
 from pipeline.pretraining.ship import ship
 from pipeline.pretraining.states import bert, states
+from pipeline.pretraining.suggestions import suggestions
 from pipeline.pretraining.teacher import targets, teacher
 from pipeline.pretraining.text import text
 from pipeline.pretraining.trials import trials
@@ -14,7 +15,7 @@ from pipeline.pretraining.words import words
 
 app = new_app("Run one stage of pretraining from the repository's root.")
 STAGES = (corpora, text, bert, states, vocabulary, words, teacher, targets, backbone, general)
-for command in (*STAGES, ship, trials, compare, few_labels):
+for command in (*STAGES, ship, trials, compare, few_labels, suggestions):
     app.command()(command)
 
 if __name__ == "__main__":

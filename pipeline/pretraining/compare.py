@@ -1,8 +1,5 @@
 """Score the ready model beside LAC and spaCy."""
 
-import json
-import shlex
-import subprocess
 from collections.abc import Callable, Sequence
 from itertools import accumulate
 from pathlib import Path
@@ -12,10 +9,10 @@ import typer
 
 from hanner.corpus.document import Document, Span, with_labels
 from hanner.corpus.read import read_corpus
-from hanner.errors import HannerError
 from hanner.tagging.quantities import LABELS
 from hanner.tagging.tagger import Tagger
 from hanner.writing import write_json
+from pipeline.benchmarks import peers
 from pipeline.benchmarks.spacy_ner import spacy_document
 from pipeline.pages import fill, markdown
 from pipeline.pretraining import paths
@@ -30,16 +27,14 @@ _LAC = {"PER": "PER", "nr": "PER", "LOC": "LOC", "ns": "LOC", "ORG": "ORG", "nt"
 _SPACY = {"PERSON": "PER", "LOC": "LOC", "GPE": "LOC", "FAC": "LOC", "ORG": "ORG"}
 
 
-def _lac(python: str) -> System:
-    worker = Path(__file__).parents[1] / "benchmarks/lac_worker.py"
+def _lac() -> System:
+    run = peers.lac()
 
     def tag(documents: Sequence[Document]) -> list[Document]:
-        texts = json.dumps([document.text for document in documents]).encode()
-        done = subprocess.run([*shlex.split(python), worker], input=texts, capture_output=True)
-        if done.returncode:
-            raise HannerError(f"LAC failed: {done.stderr.decode(errors='replace')[-200:]}")
         tagged = []
-        for document, (words, tags) in zip(documents, json.loads(done.stdout), strict=True):
+        for document, (words, tags) in zip(
+            documents, run([d.text for d in documents]), strict=True
+        ):
             ends = zip(words, accumulate(map(len, words)), tags, strict=True)
             spans = tuple(Span(end - len(word), end, tag) for word, end, tag in ends)
             tagged.append(relabelled(Document(document.text, spans), _LAC))
@@ -58,7 +53,7 @@ def _spacy() -> System:
 
 
 def compare(
-    lac: Annotated[str | None, typer.Option(help="The command of a Python that has LAC.")] = None,
+    lac: Annotated[bool, typer.Option("--lac", help="Run LAC too, by HANNER_LAC.")] = False,
     spacy: Annotated[bool, typer.Option("--spacy", help="Run zh_core_web_md too.")] = False,
 ) -> None:
     """Score `general` and the peers on the test parts, and rewrite the model card's table."""
@@ -66,7 +61,7 @@ def compare(
 
     tagger = Tagger()
     systems: dict[str, System] = {"general": lambda documents: predict(tagger, documents)}
-    systems |= ({"LAC": _lac(lac)} if lac else {}) | ({"spaCy": _spacy()} if spacy else {})
+    systems |= ({"LAC": _lac()} if lac else {}) | ({"spaCy": _spacy()} if spacy else {})
     scores: dict[str, dict[str, float]] = {name: {} for name in systems}
     for corpus, names in _CORPORA.items():
         gold = [relabelled(d, names) for d in read_corpus(paths.split(corpus, "test"))]

@@ -16,7 +16,7 @@ import typer
 
 from hanner.corpus.document import Document
 from hanner.corpus.read import read_corpus
-from hanner.corpus.splits import hold_out
+from hanner.corpus.splits import hold_out, with_dev
 from hanner.errors import unknown
 from hanner.evaluation.scores import predict, score
 from hanner.folder.shipped import BACKBONE
@@ -62,9 +62,9 @@ def _ours(
 
 
 def _run(system: str, corpus: str, size: int) -> dict[str, Any]:
-    """As `hanner train` does with no options: a tenth of the sentences choose the epoch."""
+    """Ours train as `hanner train` does. spaCy chooses its epoch on a tenth of the sentences."""
     labelled = random.Random(_SEED).sample(read_corpus(paths.split(corpus, "train")), max(SIZES))
-    documents, dev = hold_out(labelled[:size])
+    documents, dev = (hold_out if system == "spacy" else with_dev)(labelled[:size])
     test, started = read_corpus(paths.split(corpus, "test")), time.process_time()
     if system == "spacy":
         found = trained_spacy(documents, dev, test, _SEED)

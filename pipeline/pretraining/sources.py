@@ -5,6 +5,7 @@ import zipfile
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
+from hanner.corpus.datasets import cmeee_dev_lines
 from hanner.sources.fetch import fetch, sources_under
 
 
@@ -47,6 +48,6 @@ def texts_of(name: str) -> Iterator[str]:
 
 
 def held_out_texts() -> list[str]:
-    """The dev text of a source whose labels go unused."""
-    (source,) = (source for source in sources_under("cmeee") if source.name == _HELD_OUT)
-    return _READERS["cmeee"](fetch(source))
+    """The dev and test text of a source whose labels go unused."""
+    train, test = (_READERS["cmeee"](fetch(source)) for source in sources_under("cmeee"))
+    return [*test, *(train[number - 1] for number in sorted(cmeee_dev_lines()))]

@@ -12,10 +12,12 @@ from hanner.corpus.options import CorpusOptions
 from hanner.corpus.read import Corpus
 from hanner.corpus.relabelling import report_unused
 from hanner.corpus.sources import PathLike, Source, open_corpora, read_texts
-from hanner.corpus.splits import LEAST_DEV_ENTITIES, can_choose, hold_out, report_shared
+from hanner.corpus.splits import report_shared, with_dev
 from hanner.errors import HannerError
 from hanner.extras import needs
 from hanner.folder.destination import Destination
+from hanner.folder.manifest import Manifest
+from hanner.folder.shipped import locate
 from hanner.tagging.dictionary import DictionaryLike
 from hanner.tagging.tagger import Tagger
 from hanner.writing import text_file
@@ -31,16 +33,6 @@ def _texts(paths: PathLike | Iterable[PathLike], options: CorpusOptions) -> list
     listed = [paths] if isinstance(paths, str | os.PathLike) else paths
     texts = (read_texts(Path(p), encoding=options.encoding, column=options.column) for p in listed)
     return list(chain.from_iterable(texts))
-
-
-def _with_dev(documents: list[Document]) -> tuple[list[Document], list[Document]]:
-    if sum(len(document.spans) for document in documents) >= LEAST_DEV_ENTITIES:
-        rest, dev = hold_out(documents)
-        if can_choose(dev):
-            logger.info("%d texts to train on, and %d more kept for dev", len(rest), len(dev))
-            return rest, dev
-    logger.info("training on all %d texts, since a dev part would be too small", len(documents))
-    return documents, []
 
 
 def train(
@@ -65,8 +57,8 @@ def train(
     """Train a model into the folder `out`, as `hanner train` does; `settings` is its `--set`.
 
     `corpus` and `dev` are each a path, several paths, or records. `reading` takes `relabel` (a
-    mapping), `skip_unlabelled`, `tag_names` (a list), `offsets`, `column`, `format` and `encoding`.
-    The result has each epoch under `epochs`, and with `folds`, the scores as `evaluate` gives them.
+    mapping), `tag_names` (a list), `nested`, `skip_unlabelled`, `offsets`, `column`, `format` and
+    `encoding`. The result has `epochs`, and with `folds`, scores as `evaluate` gives them.
     """
     if out is None and folds is None:
         raise HannerError("name the model's folder with --out")
@@ -86,6 +78,10 @@ def train(
     if folds and int(os.environ.get("WORLD_SIZE", "1")) > 1:
         raise HannerError("--folds does not run under torchrun")
     destination = None if out is None else Destination(Path(out))
+    overrides = {**(settings or {}), **({} if epochs is None else {"epochs": epochs})}
+    inherited = init and Manifest.read(locate(Path(init))).settings["nested"]
+    if reading.get("nested") or inherited or str(overrides.get("nested")).lower() == "true":
+        reading["nested"] = overrides["nested"] = True
     options = CorpusOptions(**reading)
     corpora, given = open_corpora(corpus, options), open_corpora(dev, options) if dev else []
     texts, excluded = _texts(unlabelled, options), _texts(exclude, options)
@@ -96,7 +92,6 @@ def train(
         from hanner.training.folds import cross_validated
         from hanner.training.train import checked_labels
 
-    overrides = {**(settings or {}), **({} if epochs is None else {"epochs": epochs})}
     start = recipe.start_of(
         model, resources, Path(init) if init else None, overrides, is_taught=bool(teacher)
     )
@@ -118,7 +113,7 @@ def train(
     if folds is not None:
         result |= cross_validated(chosen, documents, folds)
     if destination:
-        documents, held_out = (documents, _documents(given)) if given else _with_dev(documents)
+        documents, held_out = (documents, _documents(given)) if given else with_dev(documents)
         report_shared(documents, held_out, "dev")
         result["epochs"] = [
             epoch._asdict() for epoch in chosen.train(documents, held_out, destination)
@@ -155,6 +150,7 @@ def evaluate(
     assessment = assess(
         model,
         _documents(corpora),
+        nested=options.nested,
         names=options.relabel,
         wanted=[labels] if isinstance(labels, str) else labels,
         seen=_documents(open_corpora(train, options)) if train else None,

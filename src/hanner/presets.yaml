@@ -5,6 +5,7 @@ datasets:
   msra: {epochs: 5, batch_characters: 1500, lr: 0.004, dropout: 0.2, vector_dropout: 0.2}
   ontonotes4: {epochs: 8, batch_characters: 1024}
   cluener: {epochs: 8, batch_characters: 1024}
+  cmeee: {epochs: 8, batch_characters: 1024}
 
 # What a teacher labels: public corpora, and altered copies of the training text.
 unlabelled:
@@ -32,6 +33,7 @@ models:
       pku98: {epochs: 2, lr: 0.002}
       msra: {epochs: 3, lr: 0.002}
       cluener: {epochs: 4}
+      cmeee: {epochs: 4}
 
   pretrained-distilled:
     about: The same, [taught](distillation.md) by another model

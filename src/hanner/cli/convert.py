@@ -27,6 +27,7 @@ def convert(
     offsets: options.Offsets = None,
     tag_names: options.TagNames = None,
     skip_unlabelled: options.SkipUnlabelled = False,
+    nested: options.Nested = False,
 ) -> None:
     """Rewrite a labelled corpus, by default as JSON lines."""
     to, reading = output_format(to, out), CorpusOptions(**options.reading(context))

@@ -31,6 +31,7 @@ def evaluate(
     offsets: options.Offsets = None,
     tag_names: options.TagNames = None,
     skip_unlabelled: options.SkipUnlabelled = False,
+    nested: options.Nested = False,
 ) -> None:
     """Score a model on a labelled file. An entity counts if its span and label are exact."""
     corpora = [file for path in (gold, *(train or ())) for file in corpus_files(path)]

@@ -6,6 +6,7 @@ import typer
 
 from hanner.cli import options
 from hanner.cli.running import output, protect_inputs
+from hanner.corpus.nesting import apart
 from hanner.corpus.tags import to_bioes
 from hanner.errors import HannerError
 from hanner.extras import needs
@@ -38,7 +39,7 @@ def explain(
     protect_inputs(out, [model])
     loaded = load_model(model)
     backbone, resources = loaded.backbone, loaded.resources
-    tags = to_bioes(len(text), Tagger(model).tag(text))
+    tags = to_bioes(len(text), apart(Tagger(model).tag(text)))
     table = Table("", "tag", "reading", "begins", "inside", "ends", "alone", box=None)
     for tag, row in zip(tags, inspection.knowledge(resources, text), strict=True):
         cells = [row.character, tag, row.reading, *map(" ".join, row.words.values())]

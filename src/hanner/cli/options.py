@@ -53,6 +53,7 @@ TagNames = Annotated[
 SkipUnlabelled = Annotated[
     bool, typer.Option("--skip-unlabelled", help="Leave out the texts that have no entity.")
 ]
+Nested = Annotated[bool, typer.Option("--nested", help="Keep spans that nest or overlap.")]
 
 
 def label_list(given: list[str] | None) -> list[str] | None:
@@ -62,7 +63,7 @@ def label_list(given: list[str] | None) -> list[str] | None:
 def reading(context: typer.Context) -> dict[str, Any]:
     """The options for a corpus, of a command that takes them all."""
     given = context.params
-    plain = ("format", "encoding", "column", "offsets", "skip_unlabelled")
+    plain = ("format", "encoding", "column", "offsets", "skip_unlabelled", "nested")
     return {name: given[name] for name in plain} | {
         "relabel": parse_relabel(given["relabel"] or ()),
         "tag_names": read_tag_names(given["tag_names"]) if given["tag_names"] else (),

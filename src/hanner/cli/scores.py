@@ -17,8 +17,9 @@ def _print_table(scores: dict[str, Any], stream: TextIO) -> None:
     for label, row in [*scores["labels"].items(), *groups, ("all", scores)]:
         shares = (f"{100 * row[name]:.2f}" for name in ("precision", "recall", "f1"))
         table.add_row(printable(label), *shares, str(row["support"]))
-    if unseen := scores.get("unseen"):
-        table.add_row("unseen", "", f"{100 * unseen['recall']:.2f}", "", str(unseen["support"]))
+    for name in ("inner", "unseen"):
+        if row := scores.get(name):
+            table.add_row(name, "", f"{100 * row['recall']:.2f}", "", str(row["support"]))
     low, high = scores["f1_interval"]
     print(f"F1's 95% interval: {100 * low:.2f} to {100 * high:.2f}", file=stream)
     Console(file=stream, markup=False, emoji=False).print(table)

@@ -51,6 +51,7 @@ def train(
     offsets: options.Offsets = None,
     tag_names: options.TagNames = None,
     skip_unlabelled: options.SkipUnlabelled = False,
+    nested: options.Nested = False,
     teacher: Annotated[
         Path | None, typer.Option(help="A model to distil from, or bert to train one.")
     ] = None,

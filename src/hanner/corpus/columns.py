@@ -3,12 +3,13 @@
 import csv
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import groupby, islice
 from pathlib import Path
 
 from hanner.corpus.document import Document, Entity, Span
+from hanner.corpus.nesting import is_flat
 from hanner.corpus.options import CorpusOptions, Notes
 from hanner.corpus.tags import OUTSIDE, Tag, from_tags, parse_tag, to_bioes
 from hanner.errors import HannerError, quote
@@ -232,6 +233,8 @@ def read_columns(lines: Lines, path: Path, options: CorpusOptions, notes: Notes)
     return documents
 
 
-def format_bioes(text: str, spans: Iterable[Span | Entity]) -> str:
+def format_bioes(text: str, spans: Sequence[Span | Entity]) -> str:
+    if not is_flat(spans):
+        raise HannerError(f"bioes cannot hold the nested entities of {quote(text)}; write jsonl")
     pairs = zip(text, to_bioes(len(text), spans), strict=True)
     return "".join(f"{_ESCAPES.get(char, char)}\t{tag}\n" for char, tag in pairs) + "\n"

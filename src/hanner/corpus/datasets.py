@@ -24,10 +24,22 @@ _FILES: dict[str, tuple[str, str | None, str]] = {
     ),
 }
 PUBLIC_DATASETS = ["pku98", *_FILES]
-DATASETS = [*PUBLIC_DATASETS, "ontonotes4", "custom"]
+NESTED_DATASETS = ["cmeee"]
+DATASETS = [*PUBLIC_DATASETS, *NESTED_DATASETS, "ontonotes4", "custom"]
+
+
+def cmeee_dev_lines() -> set[int]:
+    """Lines of CMeEE's training file that the backbone's pretraining does not read."""
+    return set(map(int, Path(__file__).with_name("cmeee_dev_lines.txt").read_text().split()))
 
 
 def read_public(name: str, folder: Path) -> Splits:
+    if name == "cmeee":
+        rest, dev_lines = read_corpus(folder / "train_data.txt", nested=True), cmeee_dev_lines()
+        parts = Splits([], [], read_corpus(folder / "val_data.txt", nested=True))
+        for number, document in enumerate(rest, 1):
+            (parts.dev if number in dev_lines else parts.train).append(document)
+        return parts
     if name != "pku98":
         train, dev, test = _FILES[name]
         return read_files(folder / train, folder / dev if dev else None, folder / test)
@@ -45,14 +57,14 @@ def read_files(
     format: str | None = None,
     encoding: str | None = None,
 ) -> Splits:
-    """Read given files. A part with no file is taken from train."""
-    rest = read_corpus(train, format=format, encoding=encoding)
+    """Read given files, with all their spans. A part with no file is taken from train."""
+    rest = read_corpus(train, format=format, encoding=encoding, nested=True)
     parts: list[list[Document]] = []
     for path in (dev, test):
         if path is None:
             rest, part = hold_out(rest)
         else:
-            part = read_corpus(path, format=format, encoding=encoding)
+            part = read_corpus(path, format=format, encoding=encoding, nested=True)
         parts.append(part)
     return Splits(rest, *parts)
 

@@ -28,7 +28,7 @@ class Entity:
 
 @dataclass(frozen=True, slots=True)
 class Document:
-    """A text with sorted spans that do not overlap, and its record's other fields."""
+    """A text, its spans in order, and its record's other fields. Only nested spans overlap."""
 
     text: str
     spans: tuple[Span, ...] = ()

@@ -21,6 +21,7 @@ class CorpusOptions:
     tag_names: Sequence[str] = ()
     relabel: Mapping[str, str] = field(default_factory=dict)
     skip_unlabelled: bool = False
+    nested: bool = False
 
     def tag_name(self, number: int) -> str:
         if not self.tag_names:

@@ -7,6 +7,7 @@ from itertools import chain
 from typing import NamedTuple
 
 from hanner.corpus.document import Document, Span
+from hanner.corpus.nesting import covers
 
 WINDOW = 200
 LEFT_CONTEXT = 24
@@ -67,10 +68,11 @@ def pieces(text: str, whole: Sequence[Span] = ()) -> Iterator[Piece]:
 def training_pieces(document: Document) -> Iterator[Document]:
     """The same sentences, with long ones cut between entities so that each is learned once."""
     text, spans = document.text, document.spans
-    for start, end in _short_sentences(text, spans):
+    whole = covers(spans)
+    for start, end in _short_sentences(text, whole):
         while start < end:
             cut = min(start + WINDOW, end)
-            if entity := _cuts_through(spans, cut):
+            if entity := _cuts_through(whole, cut):
                 cut = entity.start if entity.start > start else entity.end
             inside = spans[bisect_left(spans, (start,)) : bisect_left(spans, (cut,))]
             yield Document(

@@ -3,6 +3,7 @@
 import logging
 import os
 from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,9 +12,9 @@ from hanner.corpus.brat import is_brat, read_brat
 from hanner.corpus.columns import looks_like_columns, read_columns
 from hanner.corpus.document import Document, labels_of
 from hanner.corpus.inline import INLINE_FORMATS, inline_format, read_inline
+from hanner.corpus.nesting import flattened, is_flat, ordered
 from hanner.corpus.options import CorpusOptions, Notes
 from hanner.corpus.relabelling import relabel
-from hanner.corpus.spans import flattened
 from hanner.corpus.tables import table_format
 from hanner.corpus.tags import CLOSED, UNCLOSED
 from hanner.corpus.word_tag import looks_like_word_tag, read_word_tag
@@ -141,7 +142,15 @@ def settled(
     checks.check(documents, name)
     checks.warn_of_unlabelled(documents, name, notes)
     labels = labels_of(documents)
-    documents = [flattened(relabel(d, options.relabel), notes.repairs) for d in documents]
+    documents = [relabel(document, options.relabel) for document in documents]
+    for index, document in enumerate(documents):
+        if not is_flat(document.spans):
+            kept = tuple(ordered(document.spans)) if options.nested else flattened(document).spans
+            documents[index] = replace(document, spans=kept)
+            if dropped := len(document.spans) - len(kept):
+                notes.repairs[
+                    "overlapping spans (--nested keeps them) dropped for the longest"
+                ] += dropped
     if not notes.repairs.pop(CLOSED, 0):
         notes.repairs.pop(UNCLOSED, 0)
     for counted, verdict in ((notes.repairs, "was repaired"), (notes.doubts, "is doubtful")):
@@ -159,9 +168,15 @@ def open_corpus(path: Path, options: CorpusOptions) -> Corpus:
 
 
 def read_corpus(
-    path: str | os.PathLike[str], *, format: str | None = None, encoding: str | None = None
+    path: str | os.PathLike[str],
+    *,
+    format: str | None = None,
+    encoding: str | None = None,
+    nested: bool = False,
 ) -> list[Document]:
-    return open_corpus(Path(path), CorpusOptions(format=format, encoding=encoding)).documents
+    return open_corpus(
+        Path(path), CorpusOptions(format=format, encoding=encoding, nested=nested)
+    ).documents
 
 
 def corpus_texts(path: Path, encoding: str | None) -> list[str]:

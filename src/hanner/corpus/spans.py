@@ -3,8 +3,6 @@
 import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
-from itertools import pairwise
 from typing import Any, NamedTuple
 
 from hanner.corpus import offsets
@@ -122,19 +120,3 @@ def from_marked(
             spans = sorted({Span(m.start, m.end, check_label(m.label)) for m in mentions})
         documents.append(Document(marked.text, tuple(spans), marked.fields))
     return documents
-
-
-def flattened(document: Document, repairs: Counter[str]) -> Document:
-    spans = document.spans
-    if all(span.end <= after.start for span, after in pairwise(spans)):
-        return document
-    taken = bytearray(len(document.text))
-    kept = []
-    for span in sorted(spans, key=lambda span: (span.start - span.end, span.start)):
-        # Longer spans come first, so any that overlaps this one covers one of its ends.
-        if taken[span.start] or taken[span.end - 1]:
-            repairs["overlapping spans dropped for the longest"] += 1
-        else:
-            taken[span.start : span.end] = b"\1" * (span.end - span.start)
-            kept.append(span)
-    return replace(document, spans=tuple(sorted(kept)))

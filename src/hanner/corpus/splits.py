@@ -41,6 +41,17 @@ def can_choose(dev: Sequence[Document]) -> bool:
     return sum(len(document.spans) for document in dev) >= LEAST_DEV_ENTITIES
 
 
+def with_dev(documents: list[Document]) -> tuple[list[Document], list[Document]]:
+    """A tenth for dev if that could choose an epoch, and otherwise nothing."""
+    if can_choose(documents):
+        rest, dev = hold_out(documents)
+        if can_choose(dev):
+            logger.info("%d texts to train on, and %d more kept for dev", len(rest), len(dev))
+            return rest, dev
+    logger.info("training on all %d texts, since a dev part would be too small", len(documents))
+    return documents, []
+
+
 def folds(documents: list[Document], count: int) -> Iterator[tuple[list[Document], list[Document]]]:
     """Each fold's train and test parts, in blocks. The copies of a text stay together."""
     places = {text: place for place, text in enumerate(dict.fromkeys(d.text for d in documents))}

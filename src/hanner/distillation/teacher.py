@@ -62,6 +62,8 @@ def label(
     Finished parts are kept in the folder `shards`, from which a stopped run goes on.
     """
     model = load_model(teacher)
+    if model.settings.network.nested:
+        raise HannerError("a nested model cannot be a teacher")
     check_teachable(labels_of(gold), model.labels)
     sentences = select(
         chain(texts, augmented(gold, copies, seed)),

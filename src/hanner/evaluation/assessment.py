@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple, TextIO
 
 from hanner.corpus.document import Document, labels_of, with_labels
+from hanner.corpus.nesting import flattened
 from hanner.corpus.relabelling import relabel
 from hanner.corpus.splits import report_shared
 from hanner.errors import unknown
@@ -32,12 +33,16 @@ def assess(
     tagger: Tagger,
     gold: list[Document],
     *,
+    nested: bool,
     names: Mapping[str, str],
     wanted: Sequence[str] | None,
     seen: list[Document] | None,
 ) -> Assessment:
     """`names` renames the model's labels as the gold ones were. `seen` is what it trained on."""
     predicted = [relabel(document, names) for document in scores.predict(tagger, gold)]
+    if tagger.engine.is_nested and not nested:
+        logger.warning("only the model's outermost entities are scored; --nested scores all")
+        predicted = list(map(flattened, predicted))
     known = {names.get(label, label) for label in tagger.labels} | set(labels_of(predicted))
     if wanted:
         if mistyped := [label for label in wanted if label not in known]:

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from hanner.corpus.document import Document, Span
+from hanner.corpus.nesting import ordered
 
 KINDS = ("missed", "spurious", "wrong boundary", "wrong label")
 NO_ENTITY = "(none)"
@@ -37,25 +38,21 @@ class Group(NamedTuple):
         return sorted({label for _, label in self.gold + self.predicted})
 
 
-def _overlapping(spans: Sequence[Span], span: Span) -> list[Span]:
-    first = bisect_left(spans, span.start + 1, key=lambda other: other.end)
-    return list(spans[first : bisect_left(spans, (span.end,))])
-
-
 def _differences(
     gold: Document, predicted: Document
 ) -> Iterator[tuple[str, list[Span], list[Span]]]:
-    for span in gold.spans:
-        found = _overlapping(predicted.spans, span)
-        if not found:
-            yield "missed", [span], []
-        elif found[0][:2] != span[:2]:
-            yield "wrong boundary", [span], found
-        elif found[0].label != span.label:
-            yield "wrong label", [span], found
-    for span in predicted.spans:
-        if not _overlapping(gold.spans, span):
-            yield "spurious", [], [span]
+    missing = ordered(set(gold.spans) - set(predicted.spans))
+    extra = ordered(set(predicted.spans) - set(gold.spans))
+    longest, explained = max((s.end - s.start for s in extra), default=0), set[Span]()
+    for span in missing:
+        near = extra[bisect_left(extra, (span.start - longest,)) : bisect_left(extra, (span.end,))]
+        found = [other for other in near if other.end > span.start]
+        explained.update(found)
+        if same := [other for other in found if other[:2] == span[:2]]:
+            yield "wrong label", [span], same
+        else:
+            yield "wrong boundary" if found else "missed", [span], found
+    yield from (("spurious", [], [span]) for span in extra if span not in explained)
 
 
 def mistakes(gold: Sequence[Document], predicted: Sequence[Document]) -> dict[str, list[Mistake]]:

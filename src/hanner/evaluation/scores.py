@@ -1,6 +1,7 @@
-"""Strict entity-level scores, from seqeval."""
+"""Exact-match scores: from seqeval, or from sets of spans where they nest."""
 
 import logging
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import Any
 
@@ -9,6 +10,7 @@ from seqeval.metrics import classification_report
 from seqeval.scheme import IOBES
 
 from hanner.corpus.document import Document, Span, labels_of, with_labels
+from hanner.corpus.nesting import inner, is_flat
 from hanner.corpus.tags import to_bioes
 from hanner.tagging.tagger import Tagger
 
@@ -35,8 +37,35 @@ def _row(values: dict[str, float]) -> Scores:
     }
 
 
+def score_sets(gold: Sequence[Document], predicted: Sequence[Document]) -> Scores:
+    hits, expected, found, inside = Counter[str](), Counter[str](), Counter[str](), list[bool]()
+    for document, prediction in zip(gold, predicted, strict=True):
+        got = set(prediction.spans)
+        hits.update(span.label for span in got.intersection(document.spans))
+        expected.update(span.label for span in document.spans)
+        found.update(span.label for span in got)
+        inside += [span in got for span in inner(document.spans)]
+
+    def row(right: int, wanted: int, given: int) -> Scores:
+        shares = {"precision": right / max(given, 1), "recall": right / max(wanted, 1)}
+        return _row(shares | {"f1-score": 2 * right / max(wanted + given, 1), "support": wanted})
+
+    labels = {
+        label: row(hits[label], expected[label], found[label]) for label in sorted(expected | found)
+    }
+    scores = row(hits.total(), expected.total(), found.total()) | {"labels": labels}
+    if inside:
+        scores["inner"] = {"recall": sum(inside) / len(inside), "support": len(inside)}
+    return scores
+
+
 def score(gold: Sequence[Document], predicted: Sequence[Document]) -> Scores:
-    """`precision`, `recall`, `f1` and `support`, overall and under `labels` for each label."""
+    """`precision`, `recall`, `f1` and `support`, overall and under `labels` for each label.
+
+    `inner` has the recall of the entities within longer ones, if there are any.
+    """
+    if not all(is_flat(document.spans) for document in (*gold, *predicted)):
+        return score_sets(gold, predicted)
     labels = labels_of([*gold, *predicted])
     if not labels:
         return {**_row({}), "labels": {}}

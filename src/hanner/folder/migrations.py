@@ -44,6 +44,7 @@ IMPLIED_SETTINGS: dict[str, Any] = {
     "ready_rows": False,
     "bert_states": 0,
     "head_lr_factor": 1.0,
+    "nested": False,
 }
 """The value that a setting had for a manifest that lacks it, whatever its default is now."""
 

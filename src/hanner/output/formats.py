@@ -8,7 +8,7 @@ from typing import TextIO
 
 from hanner.corpus.columns import format_bioes
 from hanner.errors import HannerError, unknown
-from hanner.output.highlighting import Palette, stretches
+from hanner.output.highlighting import Palette, marks
 from hanner.output.records import Tagged, as_doccano, as_jsonl, as_label_studio
 from hanner.output.sheets import as_delimited, write_xlsx
 
@@ -31,12 +31,16 @@ def as_bioes(results: Iterable[Tagged]) -> Iterator[str]:
 def as_terminal(results: Iterable[Tagged]) -> Iterator[str]:
     palette = Palette()
     for result in results:
-        for stretch, entity in stretches(result.text, result.entities):
-            if entity is None:
-                yield printable(stretch)
+        styles = ["\x1b[0m"]
+        for kind, value in marks(result.text, result.entities):
+            if kind == "open":
+                styles.append(f"\x1b[1;{palette.terminal(value.label)}m")
+                yield styles[-1] + "["
+            elif kind == "close":
+                styles.pop()
+                yield f" {printable(value.label)}]{styles[-1]}"
             else:
-                colour = palette.terminal(entity.label)
-                yield f"\x1b[1;{colour}m[{printable(stretch)} {printable(entity.label)}]\x1b[0m"
+                yield printable(value)
         yield "\n"
 
 

@@ -1,6 +1,7 @@
 """How a text is parted and coloured, on a page or in a terminal."""
 
 from collections.abc import Iterable, Iterator
+from typing import Any, Literal
 
 from hanner.corpus.document import Entity, Span
 
@@ -9,16 +10,27 @@ _HUES = (5, 125, 215, 50, 285, 175, 28, 325, 85, 250)
 _TERMINAL = (31, 32, 34, 33, 35, 36, 91, 92, 94, 93, 95, 96)
 
 
-def stretches(
+def marks(
     text: str, entities: Iterable[Span | Entity]
-) -> Iterator[tuple[str, Span | Entity | None]]:
-    """The whole text in order, each stretch with its entity or None."""
+) -> Iterator[tuple[Literal["text", "open", "close"], Any]]:
+    """The whole text in order, with each entity opened and closed around its part.
+
+    An entity that crosses the end of another is closed with it, and opened again.
+    """
+    opened: list[Span | Entity] = []
     position = 0
-    for entity in entities:
-        yield text[position : entity.start], None
-        yield text[entity.start : entity.end], entity
-        position = entity.end
-    yield text[position:], None
+    for entity in [*entities, Span(len(text), len(text), "")]:
+        while opened and (end := min(other.end for other in opened)) <= entity.start:
+            yield "text", text[position:end]
+            position, depth = end, next(i for i, other in enumerate(opened) if other.end == end)
+            yield from (("close", other) for other in reversed(opened[depth:]))
+            opened[depth:] = [other for other in opened[depth:] if other.end > end]
+            yield from (("open", other) for other in opened[depth:])
+        yield "text", text[position : entity.start]
+        position = entity.start
+        if entity.label:
+            opened.append(entity)
+            yield "open", entity
 
 
 class Palette:

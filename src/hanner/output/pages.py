@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from hanner.output.highlighting import Palette, stretches
+from hanner.output.highlighting import Palette, marks
 
 _ENVIRONMENT = Environment(
     loader=PackageLoader("hanner.output"),
@@ -13,7 +13,7 @@ _ENVIRONMENT = Environment(
     trim_blocks=True,
     keep_trailing_newline=True,
 )
-_ENVIRONMENT.globals.update(stretches=stretches)
+_ENVIRONMENT.globals.update(marks=marks)
 
 
 def render(template: str, **values: object) -> Iterator[str]:

@@ -20,13 +20,18 @@ _OUTCOMES = {
 
 
 class Recogniser:
-    """Fills `doc.ents`, and `doc._.hanner` with the exact character spans and their scores."""
+    """Fills `doc.ents`, and `doc._.hanner` with the exact character spans and their scores.
 
-    def __init__(self, tagger: Tagger, *, alignment: str, overwrite: bool) -> None:
+    A nested model also fills `doc.spans[spans_key]`, since `doc.ents` holds only the outermost.
+    """
+
+    def __init__(
+        self, tagger: Tagger, *, alignment: str, overwrite: bool, spans_key: str = "sc"
+    ) -> None:
         if alignment not in _OUTCOMES:
             raise unknown("alignment", alignment, _OUTCOMES)
         self.tagger, self.alignment, self.overwrite = tagger, alignment, overwrite
-        self._has_warned = False
+        self.spans_key, self._has_warned = spans_key, False
 
     @property
     def labels(self) -> tuple[str, ...]:
@@ -47,9 +52,16 @@ class Recogniser:
             span = doc.char_span(*entity.span, alignment_mode=self.alignment)
             if span is None or (span.start_char, span.end_char) != (entity.start, entity.end):
                 self._warn(entity)
-            if span and taken.isdisjoint(range(span.start, span.end)):
+            if span:
                 spans.append(span)
-        doc.ents = filter_spans(kept + spans)
+        doc.ents = filter_spans(
+            kept + [s for s in spans if taken.isdisjoint(range(s.start, s.end))]
+        )
+        if self.tagger.engine.is_nested:
+            doc.spans[self.spans_key] = [
+                *(() if self.overwrite else doc.spans.get(self.spans_key, ())),
+                *spans,
+            ]
         doc._.hanner = to_record(doc.text, entities)["entities"]
         return doc
 
@@ -77,6 +89,7 @@ Doc.set_extension("hanner", default=None, force=True)
         "min_score": 0.0,
         "alignment": "expand",
         "overwrite": False,
+        "spans_key": "sc",
     },
 )
 def make_recogniser(
@@ -89,8 +102,9 @@ def make_recogniser(
     overwrite: bool,
     labels: list[str] | None = None,
     join_lines: bool = False,
+    spans_key: str = "sc",
 ) -> Recogniser:
     tagger = Tagger(
         model, dictionary=dictionary, min_score=min_score, labels=labels, join_lines=join_lines
     )
-    return Recogniser(tagger, alignment=alignment, overwrite=overwrite)
+    return Recogniser(tagger, alignment=alignment, overwrite=overwrite, spans_key=spans_key)

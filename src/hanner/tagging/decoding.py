@@ -1,11 +1,12 @@
 """Viterbi and forward-backward over BIOES tags, for a whole batch at each step."""
 
+from collections.abc import Iterator
 from itertools import cycle, pairwise
 from typing import NamedTuple
 
 import numpy as np
 
-from hanner.features.characters import Ints
+from hanner.features.characters import Arrays, Ints
 from hanner.scheme import IMPOSSIBLE, legal_moves
 from hanner.tagging.moves import DenseMoves, stepper
 
@@ -140,3 +141,28 @@ class Decoder:
         moves = self._weights[tags[:-1], tags[1:]]
         conditionals[1:] = moves * posterior.backward[path][1:] / posterior.onward[path][:-1]
         return posterior.joint[path] / posterior.totals, conditionals
+
+
+class NestedDecoder:
+    """A decoder for each depth. Their entities may repeat, and are in no order."""
+
+    def __init__(self, decoders: list[Decoder]) -> None:
+        self.decoders = decoders
+
+    def _parts(self, emissions: np.ndarray) -> Iterator[tuple[Decoder, np.ndarray]]:
+        return zip(self.decoders, np.split(emissions, len(self.decoders), axis=2), strict=True)
+
+    def doubts(self, emissions: np.ndarray, lengths: Ints) -> np.ndarray:
+        return np.sum(
+            [decoder.doubts(part, lengths) for decoder, part in self._parts(emissions)], 0
+        )
+
+    def __call__(self, emissions: np.ndarray, lengths: Ints) -> Found:
+        found = (decoder(part, lengths) for decoder, part in self._parts(emissions))
+        return Found(*map(np.concatenate, zip(*found, strict=True)))
+
+
+def decoder_of(arrays: Arrays) -> Decoder | NestedDecoder:
+    depths = ["", *map(str, range(1, len(arrays) // 3))]
+    decoders = [Decoder(*(arrays[name + d] for name in ("start", "moves", "end"))) for d in depths]
+    return NestedDecoder(decoders) if decoders[1:] else decoders[0]

@@ -12,7 +12,7 @@ from hanner.features.featuriser import Featuriser, batches
 from hanner.folder.contents import NETWORK, TRANSITIONS, ModelFolder
 from hanner.runtime import open_session
 from hanner.scheme import tag_count
-from hanner.tagging.decoding import Decoder
+from hanner.tagging.decoding import Decoder, NestedDecoder, decoder_of
 
 _ATTENTION_FLOATS = 8_000_000
 _BATCH_CHARACTERS = 2048
@@ -25,10 +25,14 @@ class Engine:
     labels: list[str]
     featuriser: Featuriser
     emissions: Callable[[Arrays], np.ndarray]
-    decoder: Decoder
+    decoder: Decoder | NestedDecoder
     batch_pairs: int
     rules: tuple[str, ...] = ()
     closes_spaces: bool = False
+
+    @property
+    def is_nested(self) -> bool:
+        return isinstance(self.decoder, NestedDecoder)
 
     def batches(self, lengths: Sequence[int]) -> Iterator[Ints]:
         """Places in `lengths`, grouped so that little is padded and memory is bounded."""
@@ -44,7 +48,7 @@ class Engine:
             labels=folder.manifest.labels,
             featuriser=folder.featuriser(),
             emissions=lambda inputs: session.run(None, {name: inputs[name] for name in names})[0],
-            decoder=Decoder(**folder.arrays(TRANSITIONS)),
+            decoder=decoder_of(folder.arrays(TRANSITIONS)),
             batch_pairs=batch_pairs(folder.manifest.settings["global_attention"]),
             rules=tuple(folder.manifest.rules),
             closes_spaces=folder.manifest.closes_spaces,

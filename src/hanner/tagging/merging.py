@@ -2,11 +2,14 @@
 
 from bisect import bisect_left
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from operator import attrgetter
 from typing import TypeVar
 
 from hanner.corpus.document import Entity, Span
+from hanner.corpus.nesting import ordered
 from hanner.tagging.dictionary import Constraints
+from hanner.tagging.gaps import trimmed
 
 S = TypeVar("S", Span, Entity)
 _NAMES = ("PER", "LOC", "ORG")
@@ -59,3 +62,22 @@ def merged(
         )
     ]
     return _apart(ruled + [entity for entity in found if not _first_overlap(ruled, entity)])
+
+
+def _defies(constraints: Constraints, entity: Entity) -> bool:
+    """Whether it is a term under another label, cuts through one, or is inside a forbidden one."""
+    edges = (replace(entity, end=entity.start + 1), replace(entity, start=entity.end - 1))
+    for term in filter(None, (_first_overlap(constraints.forced, edge) for edge in edges)):
+        if (term.start - entity.start) * (term.end - entity.end) > 0 or term[:2] == entity.span[:2]:
+            return True
+    return _is_inside(constraints.forbidden, entity)
+
+
+def overlaid(
+    text: str, constraints: Constraints, learned: list[Entity], ruled: list[Entity]
+) -> list[Entity]:
+    """For a nested model, whose entities may hold a term or lie inside one."""
+    found = filter(None, map(trimmed, sorted(learned + _apart(ruled), key=attrgetter("score"))))
+    best = {entity.span: entity for entity in found if not _defies(constraints, entity)}
+    forced = [Entity(*span, text[span.start : span.end], 1.0) for span in constraints.forced]
+    return ordered([*best.values(), *filter(None, map(trimmed, forced))])

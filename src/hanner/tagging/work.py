@@ -10,7 +10,7 @@ from hanner.tagging.constraints import decode_constrained, within
 from hanner.tagging.dictionary import Constraints, Matcher
 from hanner.tagging.engine import Engine
 from hanner.tagging.gaps import Closed, closed, trimmed
-from hanner.tagging.merging import merged
+from hanner.tagging.merging import merged, overlaid
 from hanner.tagging.quantities import quantities
 
 _UNCONSTRAINED = Constraints([], [])
@@ -66,7 +66,7 @@ class Steps:
         engine, texts = self.engine, [job.text for job in jobs]
         inputs = engine.featuriser(texts)
         emissions = engine.emissions(inputs)
-        if self.matcher:
+        if self.matcher and not engine.is_nested:
             constraints = [within(owner.constraints, p.start, p.end) for owner, p, _ in jobs]
             found = decode_constrained(engine, emissions, inputs["lengths"], constraints)
         else:
@@ -84,5 +84,8 @@ class Steps:
     def finish(self, owner: Text) -> list[Entity]:
         if not (owner.entities or owner.ruled or owner.constraints.forced):
             return []
+        if self.engine.is_nested:
+            found = overlaid(owner.read.text, owner.constraints, owner.entities, owner.ruled)
+            return [owner.read.restored(entity, owner.given) for entity in found]
         found = merged(owner.read.text, owner.constraints, owner.entities, owner.ruled)
         return [owner.read.restored(e, owner.given) for e in filter(None, map(trimmed, found))]

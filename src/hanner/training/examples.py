@@ -1,11 +1,14 @@
 """Training sentences, and the batches of each epoch."""
 
+import logging
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
-from hanner.corpus.document import Document
+from hanner.corpus.document import Document, Span
+from hanner.corpus.nesting import layers
 from hanner.corpus.pieces import training_pieces
 from hanner.features.characters import BOUNDARY, Arrays, Ints, code_points
 from hanner.features.featuriser import Featuriser, batches
@@ -16,7 +19,11 @@ from hanner.tagging.engine import batch_pairs
 from hanner.training.model_labelled import ModelLabelled
 from hanner.training.targets import UNKNOWN
 
+logger = logging.getLogger(__name__)
+
 OUTSIDE = "O"
+MAX_DEPTH = 6
+_LEAST_SHARE = 0.002
 
 
 def _pieces(documents: Sequence[Document]) -> list[Document]:
@@ -30,6 +37,26 @@ def _tags(piece: Document, labels: list[str], *, is_partial: bool) -> Ints:
     for start, end, _ in piece.spans:
         known[start:end] = True
     return np.where(known, tags, UNKNOWN)
+
+
+def depth_for(documents: Sequence[Document]) -> int:
+    """How many CRFs a nested head needs. A depth that few entities reach would only slow it."""
+    counts = Counter[int]()
+    for document in documents:
+        counts.update(dict(enumerate(map(len, layers(document.spans)))))
+    depth = 2
+    while depth < MAX_DEPTH and counts[depth] > _LEAST_SHARE * counts.total():
+        depth += 1
+    if deeper := sum(count for index, count in counts.items() if index >= depth):
+        logger.warning("%d entities lie more than %d deep, and are not learned", deeper, depth)
+    return depth
+
+
+def _layered(piece: Document, labels: list[str], depth: int) -> Ints:
+    """(characters, depth)."""
+    flat = [*layers(piece.spans), *[list[Span]()] * depth][:depth]
+    each = [_tags(Document(piece.text, tuple(spans)), labels, is_partial=False) for spans in flat]
+    return np.stack(each, axis=1)
 
 
 def frequent_vocabulary(texts: Sequence[str], featuriser: Featuriser, least: int) -> Vocabulary:
@@ -72,6 +99,7 @@ class Examples:
         featuriser: Featuriser,
         model_labelled: ModelLabelled | None = None,
         partial: Sequence[Document] = (),
+        depth: int = 1,
     ) -> None:
         gold, partial = _pieces(documents), [p for p in _pieces(partial) if p.spans]
         self.featuriser = featuriser
@@ -80,7 +108,10 @@ class Examples:
         self.texts = [piece.text for piece in (*gold, *partial, *taught)]
         self.lengths = [len(text) for text in self.texts]
         self._characters = sum(self.lengths)
-        self.tags = [_tags(piece, labels, is_partial=False) for piece in gold]
+        self.tags = [
+            _tags(piece, labels, is_partial=False) if depth == 1 else _layered(piece, labels, depth)
+            for piece in gold
+        ]
         self.tags += [_tags(piece, labels, is_partial=True) for piece in partial]
 
     def vocabulary(self, settings: NetworkSettings) -> Vocabulary:
@@ -103,7 +134,7 @@ class Examples:
         inputs = with_distinct(self.featuriser([self.texts[index] for index in batch]))
         if self._model_labelled and batch[0] >= len(self.tags):
             return inputs | self._model_labelled.targets(batch - len(self.tags), self._labels)
-        tags = np.zeros_like(inputs["characters"])
+        tags = np.zeros((*inputs["characters"].shape, *self.tags[batch[0]].shape[1:]), np.int64)
         for row, index in enumerate(batch):
             tags[row, : self.lengths[index]] = self.tags[index]
         return inputs | {"tags" if batch[0] < self._gold else "partial_tags": tags}

@@ -24,7 +24,7 @@ class _Objective(nn.Module):
     def forward(self, batch: Batch) -> Tensor:
         with torch.autocast(batch["lengths"].device.type, self.autocast, self.autocast is not None):
             emissions = self.network(batch)
-        return loss(self.network.head.crf, emissions, batch) * batch["weight"]
+        return loss(self.network.head.crfs, emissions, batch) * batch["weight"]
 
 
 def stepper_for(network: Network, settings: Settings, worker: Worker, total_steps: int) -> Stepper:

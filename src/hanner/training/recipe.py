@@ -44,7 +44,9 @@ class Teaching(NamedTuple):
 
 def default_model(overrides: Mapping[str, Any], resources: str | None, *, is_taught: bool) -> str:
     """The shipped backbone, unless the options ask for what it is not."""
-    shaping = [name for name in overrides if name in NetworkSettings.model_fields]
+    shaping = [
+        name for name in overrides if name in NetworkSettings.model_fields.keys() - {"nested"}
+    ]
     if shaping and not resources:
         logger.info("--set %s shapes a network, so clgp trains from nothing", shaping[0])
     if resources or shaping:
@@ -60,6 +62,8 @@ def start_of(
     *,
     is_taught: bool,
 ) -> Start:
+    if is_taught and overrides.get("nested"):
+        raise HannerError("a nested model cannot learn from a teacher; try --model frozen-bert")
     if init:
         parent = load_model(init)
         return Start(continued(parent.settings, overrides), parent)

@@ -19,7 +19,7 @@ from hanner.model.bert import BertEmbedder, StatesEmbedder, blank_pretrained
 from hanner.model.inputs import Vocabulary, to_batch, with_distinct
 from hanner.model.network import CrfHead, Network
 from hanner.settings import Settings
-from hanner.tagging.decoding import Decoder
+from hanner.tagging.decoding import decoder_of
 from hanner.tagging.engine import Engine, batch_pairs
 from hanner.training.resources import Resources
 
@@ -57,7 +57,7 @@ def save_model(model: Model, folder: Path) -> ModelFolder:
     model.resources.copy_to(folder)
     parts = _parts(model.backbone, model.head)
     if model.head:
-        scores = {name: torch.from_numpy(a) for name, a in model.head.crf.to_arrays().items()}
+        scores = {name: torch.from_numpy(a) for name, a in model.head.transitions().items()}
         (folder / TRANSITIONS).write_bytes(save(scores))
     weights = {name: value.cpu().contiguous().clone() for name, value in parts.state_dict().items()}
     for name, ids in vars(model.backbone.vocabulary).items():
@@ -96,7 +96,8 @@ def load_model(path: Path) -> Model:
         vocabulary=Vocabulary(**seen),
         bert=bert,
     )
-    head = CrfHead(backbone.width, manifest.labels) if manifest.labels else None
+    depth = sum(name.endswith("crf.transitions") for name in weights)
+    head = CrfHead(backbone.width, manifest.labels, depth) if manifest.labels else None
     _parts(backbone, head).eval().load_state_dict(weights)
     return Model(
         settings=settings,
@@ -123,6 +124,6 @@ def eager_engine(
         labels=network.head.labels,
         featuriser=featuriser,
         emissions=emissions,
-        decoder=Decoder(**network.head.crf.to_arrays()),
+        decoder=decoder_of(network.head.transitions()),
         batch_pairs=batch_pairs(network.backbone.settings.global_attention),
     )

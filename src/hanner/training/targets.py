@@ -3,6 +3,7 @@
 Each loss is a negative log-likelihood, summed over the batch.
 """
 
+import torch
 from torch import Tensor
 from torch.nn import functional as F
 
@@ -39,8 +40,12 @@ def soft_loss(
     return crf.log_partition(scores) - expected
 
 
-def loss(crf: CRF, emissions: Tensor, batch: Batch) -> Tensor:
-    """By whichever kind of target the batch has."""
+def loss(crfs: list[CRF], emissions: Tensor, batch: Batch) -> Tensor:
+    """By whichever kind of target the batch has. Several CRFs learn from gold tags alone."""
+    if len(crfs) > 1:
+        depths = zip(crfs, emissions.chunk(len(crfs), dim=2), batch["tags"].unbind(2), strict=True)
+        return torch.stack([gold_loss(*depth, batch["lengths"]) for depth in depths]).sum()
+    (crf,) = crfs
     if "tags" in batch:
         return gold_loss(crf, emissions, batch["tags"], batch["lengths"])
     if "partial_tags" in batch:

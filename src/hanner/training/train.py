@@ -24,7 +24,7 @@ from hanner.sources.fetch import cache_folder
 from hanner.tagging.tagger import Tagger
 from hanner.training.coverage import warn_of_rare, warn_of_unlearned
 from hanner.training.devices import describe, flushing_denormals, joined
-from hanner.training.examples import Examples
+from hanner.training.examples import Examples, depth_for
 from hanner.training.export import write_onnx
 from hanner.training.loop import Epoch, fit, kept_epoch
 from hanner.training.model_labelled import ModelLabelled, check_teachable
@@ -72,6 +72,7 @@ def _untrained(
     labels: list[str],
     vocabulary: Vocabulary,
     parent: Model | None,
+    depth: int,
 ) -> Model:
     if parent:
         new_ids = NewIds.between(parent.resources, resources)
@@ -83,7 +84,7 @@ def _untrained(
         vocabulary=vocabulary,
         bert=_bert(settings, resources, parent),
     )
-    head = CrfHead(backbone.width, labels)
+    head = CrfHead(backbone.width, labels, depth)
     model = Model(settings=settings, resources=resources, backbone=backbone, head=head)
     if not parent:
         return model
@@ -132,6 +133,8 @@ def train(
     """
     destination = out if isinstance(out, Destination) else Destination(out)
     labels = checked_labels(documents, settings, parent)
+    if model_labelled and settings.network.nested:
+        raise HannerError("a nested model cannot learn from a teacher")
     if model_labelled:
         check_teachable(labels, model_labelled.labels)
         if extra := [label for label in model_labelled.labels if label not in labels]:
@@ -152,10 +155,12 @@ def train(
         featuriser = resources.featuriser(settings.network)
         if featuriser.states:  # BERT then reads each sentence once, not once an epoch
             featuriser = replace(featuriser, states=cache(featuriser.states))
-        examples = Examples(documents, labels, featuriser, model_labelled, partial)
+        depth = depth_for(documents) if settings.network.nested else 1
+        depth = max(depth, len(parent.head.crfs)) if parent and parent.head else depth
+        examples = Examples(documents, labels, featuriser, model_labelled, partial, depth)
         torch.manual_seed(seed)
         model = _untrained(
-            settings, resources, labels, examples.vocabulary(settings.network), parent
+            settings, resources, labels, examples.vocabulary(settings.network), parent, depth
         )
         taught = model_labelled and model_labelled.digest()
         checkpoint = _checkpoint_path(model, documents, partial, taught, dev, seed, worker.world)
