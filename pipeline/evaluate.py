@@ -2,7 +2,7 @@ import csv
 
 from hanner.corpus.read import read_corpus
 from hanner.evaluation.mistakes import confusions
-from hanner.output.formats import as_cell
+from hanner.output.sheets import as_cell
 from hanner.tagging.tagger import Tagger
 from hanner.writing import text_file, write_json
 from pipeline import paths

@@ -22,10 +22,11 @@ def trained_spacy(
     """Its entities on `test`. It has the default network, characters as tokens, and vectors."""
     import spacy
     from spacy.training import Example
+    from thinc.api import fix_random_seed
 
     from hanner.evaluation.scores import score
 
-    spacy.util.fix_random_seed(seed)
+    fix_random_seed(seed)
     nlp = spacy.blank("zh")
     with TemporaryDirectory() as scratch:
         copy_files("zh_core_web_md", Path(scratch))

@@ -6,6 +6,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib.metadata import version
+from typing import Any
 
 import prometheus_client as prometheus
 import uvicorn
@@ -108,7 +109,7 @@ def create_app(
         work = asyncio.wrap_future(scheduler.submit([row.text for row in rows], record))
         if len(body) > _SMALL_BODY:  # a small request ends sooner than watching would pay
             # After the body, the only message left is that the client has gone.
-            hung_up = asyncio.ensure_future(request.receive())
+            hung_up: asyncio.Future[Any] = asyncio.ensure_future(request.receive())
             await asyncio.wait([work, hung_up], return_when=asyncio.FIRST_COMPLETED)
             hung_up.cancel()
             if work.cancel():
