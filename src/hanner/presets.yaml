@@ -25,15 +25,21 @@ models:
       fusion: concat
       fused_width: 128
       hidden: 128
-      dropout: 0.2
-      lr: 0.002
-      head_lr_factor: 5
-      epochs: 8
+      dropout: 0.3
+      word_dropout: 0.15
+      character_dropout: 0.1
+      optimiser: muon
+      lr: 0.003
+      head_lr_factor: 7
+      epochs: 10
+      batch_characters: 1024
+      min_batches: 22
     datasets:
-      pku98: {epochs: 2, lr: 0.002}
-      msra: {epochs: 3, lr: 0.002}
-      cluener: {epochs: 4}
-      cmeee: {epochs: 4}
+      msra: &large {epochs: 3, batch_characters: 2000, dropout: 0.15, character_dropout: 0.03}
+      pku98: {<<: *large, epochs: 2}
+      cluener: {epochs: 5, batch_characters: 1500}
+      cmeee: {epochs: 4, batch_characters: 1500, dropout: 0.2}
+      resume: {epochs: 8}
 
   pretrained-distilled:
     about: The same, [taught](distillation.md) by another model
@@ -42,7 +48,9 @@ models:
     settings:
       <<: *pretrained
       epochs: 4
-      batch_characters: 1500
+      batch_characters: 2000
+      dropout: 0.2
+      character_dropout: 0.03
 
   frozen-bert:
     about: The shipped backbone with the states of a frozen int8 BERT beside its lexicon features
@@ -51,7 +59,6 @@ models:
       <<: *pretrained
       bert: google-bert/bert-base-chinese
       bert_states: 8
-      dropout: 0.3
 
   clgp:
     about: CLGP, sized for speed on a CPU

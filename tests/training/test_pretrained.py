@@ -4,13 +4,13 @@ import numpy as np
 import pytest
 
 import hanner
-from hanner.cli.train import default_model
 from hanner.corpus.document import Document, Span
 from hanner.features.lexicon import Lexicon, Rows
 from hanner.features.new_words import grown
 from hanner.features.trie import Trie
 from hanner.folder.shipped import BACKBONE
 from hanner.presets import resolve
+from hanner.training.recipe import default_model
 from hanner.training.storage import load_model
 from hanner.training.train import train
 from hanner.training.transfer import changed_shape
@@ -75,10 +75,11 @@ def test_init_general_keeps_its_labels_and_gives_frequent_words_rows(backbone, t
     [
         ({"lr": 1}, None, None, "pretrained"),
         ({}, None, "bert", "pretrained-distilled"),
+        ({"nested": True}, None, None, "pretrained"),
         ({}, "bundled", None, "clgp"),
         ({"hidden": 8}, None, None, "clgp"),
         ({}, "full", "folder", "clgp-distilled"),
     ],
 )
 def test_options_that_meant_clgp_still_do(overrides, resources, teacher, expected):
-    assert default_model(overrides, resources, teacher) == expected
+    assert default_model(overrides, resources, is_taught=bool(teacher)) == expected

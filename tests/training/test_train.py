@@ -54,12 +54,15 @@ def test_dev_text_changes_no_weight(run):
     assert run("a", overrides={"epochs": 1})[1] == run("b", dev=other, overrides={"epochs": 1})[1]
 
 
-def test_the_best_epoch_on_dev_is_kept(run, monkeypatch):
-    def weights(scores):
+def test_the_best_epoch_is_kept_only_by_a_dev_part_large_enough(run, monkeypatch):
+    def weights(scores, dev):
         monkeypatch.setattr(loop, "score", lambda *_: {"f1": scores.pop(0)})
-        return run("model")[1]
+        return run("model", dev=dev)[1]
 
-    assert weights([0.1, 0.9, 0.2]) == weights([0.3, 0.4, 0.0]) != weights([0.1, 0.2, 0.9])
+    large = corpus(200, seed=1)
+    last = weights([0.1, 0.2, 0.9], large)
+    assert weights([0.1, 0.9, 0.2], large) == weights([0.3, 0.4, 0.0], large) != last
+    assert weights([0.1, 0.9, 0.2], DEV) == last
 
 
 def test_a_killed_run_resumes_to_the_same_weights(run, monkeypatch, tmp_path, caplog):
