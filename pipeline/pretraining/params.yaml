@@ -67,5 +67,5 @@ general:
     lr: 0.002
     weight_decay: 0.01
     averaging: 0.99
-    epochs: 1
+    epochs: 2
     batch_characters: 3000

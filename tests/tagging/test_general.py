@@ -42,9 +42,19 @@ def test_names_dates_and_amounts(general):
 
 @pytest.mark.parametrize("case", sorted((CASES / "tagging").iterdir()), ids=lambda path: path.name)
 def test_text_as_it_really_comes(case):
-    tagger = hanner.load(join_lines=case.name == "wrapped-line")
+    tagger = hanner.load(labels=["PER", "LOC", "ORG"], join_lines=case.name == "wrapped-line")
     for record in records((case / "expected.jsonl").read_text("utf-8")):
         assert spans_of(tagger.tag(record["text"])) == spans_of(record["entities"])
+
+
+def test_a_masked_name_is_whole(general):
+    text = "被告人李某某与王某甲、赵某在某小区发生争执。"
+    assert found(general, text) == [("李某某", "PER"), ("王某甲", "PER"), ("赵某", "PER")]
+
+
+def test_a_texts_scores_are_the_same_in_any_batch(general):
+    texts = [NEWS, *support.TEXTS, *(document.text for document in support.corpus(200))]
+    assert list(general.tag_many(texts)) == [general.tag(text) for text in texts]
 
 
 def test_dates_and_amounts_that_the_rules_were_not_written_from(general):
