@@ -269,6 +269,7 @@ stages:
       - src/hanner/scheme.py
       - src/hanner/settings.py
       - src/hanner/sources
+      - src/hanner/tagging
       - src/hanner/tagging/decoding.py
       - src/hanner/tagging/engine.py
       - src/hanner/training/export.py

@@ -399,9 +399,11 @@ stages:
       - pipeline/paths.py
       - pipeline/pretraining/paths.py
       - pipeline/pretraining/ship.py
+      - src/hanner/corpus
       - src/hanner/corpus/document.py
       - src/hanner/errors.py
       - src/hanner/extras.py
+      - src/hanner/features
       - src/hanner/features/characters.py
       - src/hanner/features/featuriser.py
       - src/hanner/features/lexicon.py
@@ -410,6 +412,14 @@ stages:
       - src/hanner/features/states.py
       - src/hanner/features/trie.py
       - src/hanner/folder
+      - src/hanner/model
+      - src/hanner/reading.py
       - src/hanner/runtime.py
+      - src/hanner/scheme.py
+      - src/hanner/settings.py
+      - src/hanner/sources
+      - src/hanner/tagging
       - src/hanner/tagging/quantities.py
+      - src/hanner/training
+      - src/hanner/validation.py
       - src/hanner/writing.py

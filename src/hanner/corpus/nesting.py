@@ -38,9 +38,12 @@ def flattened(document: Document) -> Document:
 
 
 def layers(spans: Sequence[Span]) -> list[list[Span]]:
-    """The outermost spans, and then the others from the inside out."""
-    found = [apart(spans)]
-    rest = ordered(set(spans) - set(found[0]))
+    """The outermost spans, the innermost, and then those between from the inside out.
+
+    A span that stands alone is in both the first two, so neither has to guess what surrounds it.
+    """
+    found = [apart(spans), apart(spans, longest=False)]
+    rest = ordered(set(spans).difference(*found))
     while rest:
         found.append(apart(rest, longest=False))
         rest = ordered(set(rest) - set(found[-1]))

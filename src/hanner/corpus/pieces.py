@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
-from itertools import chain
+from itertools import chain, starmap
 from typing import NamedTuple
 
 from hanner.corpus.document import Document, Span
@@ -61,8 +61,10 @@ def _short_sentences(text: str, whole: Sequence[Span]) -> Iterator[tuple[int, in
 
 def pieces(text: str, whole: Sequence[Span] = ()) -> Iterator[Piece]:
     """Sentences, and overlapping windows of those too long. No sentence ends inside `whole`."""
-    for start, end in _short_sentences(text, whole):
-        yield from _windows(start, end)
+    stop = _FULL_STOP.search(text)
+    if 0 < len(text) <= WINDOW and (not stop or stop.end() == len(text)):  # as most texts are
+        return iter([Piece(0, len(text), 0, len(text))])
+    return chain.from_iterable(starmap(_windows, _short_sentences(text, whole)))
 
 
 def training_pieces(document: Document) -> Iterator[Document]:

@@ -120,7 +120,8 @@ class Decoder:
         # Both directions advance in one product a step, the second over the reversed chain.
         messages = np.empty((steps, batch, 2 * size))
         forward, backward = messages[..., :size], messages[::-1, :, size:]
-        peaks = np.take_along_axis(scores, scores.argmax(axis=2)[..., None], 2)  # faster than max
+        flat = scores.reshape(-1, size)  # over a short axis, this is faster than max
+        peaks = flat[np.arange(len(flat)), flat.argmax(axis=1)].reshape(steps, batch, 1)
         forward[:] = backward[:] = np.exp(scores - peaks, dtype=np.float64)
         arriving = np.empty_like(messages)
         arriving[0] = 1

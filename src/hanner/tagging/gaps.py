@@ -56,6 +56,8 @@ def _keeps_a_space(text: str, start: int, end: int) -> bool:
 
 
 def closed(text: str, *, lines: bool, spaces: bool) -> Closed:
+    if not ((lines or spaces) and _BLANKS.search(text)):
+        return Closed(text)
     gaps = sorted([*(_wrapping(text) if lines else ()), *(_spacing(text) if spaces else ())])
     if not gaps:
         return Closed(text)

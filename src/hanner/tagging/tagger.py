@@ -18,7 +18,7 @@ from hanner.tagging.work import Job, Steps, Text
 
 logger = logging.getLogger(__name__)
 
-READ_AHEAD = 32_768
+READ_AHEAD = 65_536
 """Characters gathered before tagging, so that sentences of like length share a batch."""
 
 

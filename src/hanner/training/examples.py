@@ -23,7 +23,7 @@ logger = logging.getLogger(__name__)
 
 OUTSIDE = "O"
 MAX_DEPTH = 6
-_LEAST_SHARE = 0.002
+_LEAST_SHARE = 0.005
 
 
 def _pieces(documents: Sequence[Document]) -> list[Document]:
@@ -48,7 +48,9 @@ def depth_for(documents: Sequence[Document]) -> int:
     while depth < MAX_DEPTH and counts[depth] > _LEAST_SHARE * counts.total():
         depth += 1
     if deeper := sum(count for index, count in counts.items() if index >= depth):
-        logger.warning("%d entities lie more than %d deep, and are not learned", deeper, depth)
+        logger.warning(
+            "%d entities fit none of the model's %d layers, and are not learned", deeper, depth
+        )
     return depth
 
 
