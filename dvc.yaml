@@ -158,6 +158,7 @@ stages:
       - src/hanner/runtime.py
       - src/hanner/scheme.py
       - src/hanner/settings.py
+      - src/hanner/shipped/backbone
       - src/hanner/sources
       - src/hanner/tagging
       - src/hanner/training
@@ -242,6 +243,7 @@ stages:
       - src/hanner/runtime.py
       - src/hanner/scheme.py
       - src/hanner/settings.py
+      - src/hanner/shipped/backbone
       - src/hanner/sources
       - src/hanner/tagging
       - src/hanner/training

@@ -102,7 +102,7 @@ def test_the_service_its_page_spacy_and_suggest(folder, page):
     doc = nlp(TEXT)
     assert [(s.start_char, s.end_char, s.label_) for s in doc.spans["sc"]] == SPANS
     assert [entity.text for entity in doc.ents] == ["王芳", "北京大学"]
-    assert suggest(hanner.load(folder / "m").engine, [TEXT, "青海研华东周一帆州大学台"], 1, []) == [
+    assert suggest(hanner.load(folder / "m").engine, ["今天没有会议。", "青海研华东周一帆州大学台"], 1, []) == [
         1
     ]
 
