@@ -53,7 +53,7 @@ stages:
 
   lexicon:
     cmd: python -m pipeline lexicon
-    params: [lexicon]
+    params: [resources, lexicon]
     deps:
       - data/raw/words
       - ${lexicon.words}
@@ -68,12 +68,23 @@ stages:
       - src/hanner/features/build_lexicon.py
       - src/hanner/features/characters.py
       - src/hanner/features/lexicon.py
+      - src/hanner/features/states.py
       - src/hanner/features/trie.py
       - src/hanner/features/variants.py
       - src/hanner/features/vectors.py
+      - src/hanner/machine.py
+      - src/hanner/model/bert.py
+      - src/hanner/model/dropout.py
+      - src/hanner/model/inputs.py
+      - src/hanner/model/quantised_bert.py
       - src/hanner/presets.py
       - src/hanner/reading.py
+      - src/hanner/runtime.py
       - src/hanner/settings.py
+      - src/hanner/sources/bundles.py
+      - src/hanner/sources/fetch.py
+      - src/hanner/training/digests.py
+      - src/hanner/training/frozen_bert.py
       - src/hanner/validation.py
       - src/hanner/writing.py
     outs: [data/lexicon]
@@ -216,6 +227,7 @@ stages:
       - model
       - seed
       - device
+      - whole_train
       - train
       - distributed
       - src/hanner/presets.yaml: [datasets, "models.${model}"]
@@ -265,6 +277,7 @@ stages:
       - src/hanner/extras.py
       - src/hanner/features
       - src/hanner/folder
+      - src/hanner/machine.py
       - src/hanner/model
       - src/hanner/reading.py
       - src/hanner/runtime.py
@@ -272,9 +285,9 @@ stages:
       - src/hanner/settings.py
       - src/hanner/sources
       - src/hanner/tagging
-      - src/hanner/tagging/decoding.py
-      - src/hanner/tagging/engine.py
+      - src/hanner/training/digests.py
       - src/hanner/training/export.py
+      - src/hanner/training/frozen_bert.py
       - src/hanner/training/resources.py
       - src/hanner/training/storage.py
       - src/hanner/validation.py
@@ -283,10 +296,12 @@ stages:
 
   evaluate:
     cmd: python -m pipeline evaluate
+    params: [dataset, whole_train]
     deps:
       - data/corpus
       - data/model
       - pipeline/evaluate.py
+      - pipeline/params.py
       - pipeline/paths.py
       - src/hanner/corpus
       - src/hanner/errors.py
@@ -301,10 +316,13 @@ stages:
       - src/hanner/features/trie.py
       - src/hanner/folder
       - src/hanner/output
+      - src/hanner/presets.py
       - src/hanner/reading.py
       - src/hanner/runtime.py
       - src/hanner/scheme.py
+      - src/hanner/settings.py
       - src/hanner/tagging
+      - src/hanner/validation.py
       - src/hanner/writing.py
     plots:
       - metrics/confusion.csv: {cache: false, template: confusion, x: predicted, y: gold}
@@ -336,6 +354,8 @@ stages:
       - src/hanner/settings.py
       - src/hanner/sources
       - src/hanner/tagging
+      - src/hanner/training/digests.py
+      - src/hanner/training/frozen_bert.py
       - src/hanner/training/resources.py
       - src/hanner/training/storage.py
       - src/hanner/validation.py

@@ -1,9 +1,10 @@
 # docs/parameters.md explains every entry. Vary one with `dvc exp run -S train.lr=0.006`.
 dataset: pku98  # pku98, resume, weibo, msra, cluener, custom, and more in docs/data.md
-resources: bundled  # bundled, full
+resources: bundled  # bundled, full, rich
 model: clgp  # a preset of src/hanner/presets.yaml
 seed: 1
 device: auto
+whole_train: false
 
 # null keeps the preset's value.
 train:
@@ -33,6 +34,7 @@ train:
   vector_dropout: null
   character_dropout: null
   word_dropout: null
+  learned_dropout: null
   bert_frozen: null
   bert_frozen_layers: null
   optimiser: null
@@ -44,6 +46,7 @@ train:
   clip: null
   averaging: null
   epochs: null
+  name_lists: null
   batch_characters: null
   min_batches: null
   precision: null

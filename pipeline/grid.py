@@ -90,10 +90,16 @@ class _Experiment:
         scores, training = (
             json.loads(_git("show", f"{ref}:./metrics/{name}.json")) for name in ("eval", "train")
         )
+        test = scores["test"]
+        figures = {
+            "dev_f1": scores.get("dev", {}).get("f1"),
+            **{f"test_{name}": test[name] for name in ("precision", "recall", "f1")},
+            "test_short_f1": test.get("short_f1"),
+            "test_inner_recall": test.get("inner", {}).get("recall"),
+        }
         return {
             **self.run._asdict(),
-            "dev_f1": round(scores["dev"]["f1"], 4),
-            **{f"test_{k}": round(scores["test"][k], 4) for k in ("precision", "recall", "f1")},
+            **{name: round(value, 4) for name, value in figures.items() if value is not None},
             "train_seconds": training["seconds"],
             "hardware": training["hardware"],
             "commit": self.commit,

@@ -5,7 +5,11 @@ from pipeline import params, paths
 def lexicon() -> None:
     """Compile the dictionary and vectors into a trie and its tables."""
     from hanner.features.build_lexicon import build_lexicon
+    from hanner.sources.bundles import RICH
+    from hanner.training.frozen_bert import word_vectors
 
+    given = params.load()
+    encode = word_vectors if given.resources == RICH else None
     with replacing(paths.LEXICON) as draft:
-        sizes = build_lexicon(paths.RAW_WORDS, draft, **params.load().lexicon.model_dump())
+        sizes = build_lexicon(paths.RAW_WORDS, draft, encode=encode, **given.lexicon.model_dump())
     write_json(paths.METRICS / "lexicon.json", sizes)

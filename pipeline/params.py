@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal
 import yaml
 from pydantic import AfterValidator, Field
 
-from hanner.corpus.datasets import DATASETS, PUBLIC_DATASETS
+from hanner.corpus.datasets import DATASETS, DEV_FROM_TRAIN, PUBLIC_DATASETS
 from hanner.errors import HannerError, unknown
 from hanner.presets import preset, resolve
 from hanner.settings import Settings
@@ -67,10 +67,11 @@ class Benchmark(Checked):
 
 class Params(Checked):
     dataset: str
-    resources: Literal["bundled", "full"]
+    resources: Literal["bundled", "full", "rich"]
     model: str
     seed: Seed
     device: str
+    whole_train: bool = False
     train: dict[str, Any]
     teacher: Teacher
     unlabelled: Unlabelled
@@ -106,6 +107,9 @@ def load() -> Params:
     params = validate(Params, read_yaml(Path("params.yaml")))
     if params.dataset not in DATASETS:
         raise unknown("dataset", params.dataset, DATASETS)
+    if params.whole_train and params.dataset not in DEV_FROM_TRAIN:
+        fitting = ", ".join(DEV_FROM_TRAIN)
+        raise HannerError(f"whole_train is for corpora with no dev part of their own: {fitting}")
     # Checked here so that a slip stops the first stage, not the sixth.
     params.settings()
     params.teacher_settings()

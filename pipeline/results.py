@@ -14,7 +14,9 @@ if TYPE_CHECKING:
 RESULTS = paths.METRICS / "results.csv"
 PUBLISHED = Path("docs/published.csv")
 PAGE = Path("docs/results.md")
-_FIGURES = "dev_f1,test_precision,test_recall,test_f1,train_seconds,hardware,commit"
+_ASIDES = {"test_short_f1": "under 250 characters", "test_inner_recall": "inner recall"}
+_FIGURES = ["dev_f1", "test_precision", "test_recall", "test_f1", *_ASIDES]
+_RECORD = ["train_seconds", "hardware", "commit"]
 
 
 class Run(NamedTuple):
@@ -36,9 +38,9 @@ class Run(NamedTuple):
 def _read() -> "pd.DataFrame":
     import pandas as pd
 
-    if not RESULTS.exists():
-        return pd.DataFrame(columns=[*Run._fields, *_FIGURES.split(",")])
-    return pd.read_csv(RESULTS, dtype={"commit": str, "overrides": str}, keep_default_na=False)
+    rows = pd.read_csv(RESULTS, dtype={"commit": str}) if RESULTS.exists() else pd.DataFrame()
+    rows = rows.reindex(columns=[*Run._fields, *_FIGURES, *_RECORD])
+    return rows.astype({"overrides": object}).fillna({"overrides": ""})
 
 
 def finished() -> set[Run]:
@@ -65,6 +67,8 @@ def add(row: dict[str, Any]) -> None:
 
 
 def _mean(scores: "pd.Series[float]") -> str:
+    if scores.isna().any():
+        return ""
     spread = f" ± {100 * scores.std():.2f}" if len(scores) > 1 else ""
     return f"{100 * scores.mean():.2f}{spread}"
 
@@ -91,10 +95,12 @@ def _tables(declared: list[Run]) -> str:
             seeds, dev, test = [1], "", "not run"
             if rows is not None:
                 seeds, dev, test = list(rows["seed"]), _mean(rows["dev_f1"]), _mean(rows["test_f1"])
+                asides = {words: _mean(rows[name]) for name, words in _ASIDES.items()}
+                test += "".join(f" ({words}: {mean})" for words, mean in asides.items() if mean)
             theirs = published.get((run.dataset, run.system, run.overrides))
             cells = [
                 f"`{run.system}` {run.overrides.replace('train.', '')}".strip(),
-                ", ".join(map(str, seeds)) if dev else "",
+                "" if rows is None else ", ".join(map(str, seeds)),
                 dev,
                 test,
                 f"{theirs:.2f}" if theirs else "",

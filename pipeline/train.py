@@ -53,9 +53,11 @@ def train() -> None:
 
     taught = ModelLabelled.load(paths.MODEL_LABELLED) if given.is_distilled else None
     nested = given.settings().network.nested
-    dev = read_corpus(paths.split("dev"), nested=nested)
+    documents, dev = (read_corpus(paths.split(name), nested=nested) for name in ("train", "dev"))
+    if given.whole_train:
+        documents, dev = documents + dev, []
     history = training.train(
-        read_corpus(paths.split("train"), nested=nested),
+        documents,
         dev,
         paths.TRAINED,
         settings=given.settings(),

@@ -1,4 +1,4 @@
-# Makes the weights in src/hanner/shipped: `dvc repro pipeline/pretraining/dvc.yaml`. It takes hours.
+# Makes the weights in src/hanner/shipped: `dvc repro pipeline/pretraining/dvc.yaml`. It takes an hour.
 # The outputs come to gigabytes, so DVC keeps no second copy. Shards persist, so that a stage resumes.
 stages:
   corpora:
@@ -171,7 +171,6 @@ stages:
       - pipeline/pretraining/paths.py
       - pipeline/pretraining/shards.py
       - pipeline/pretraining/sources.py
-      - pipeline/pretraining/states.py
       - pipeline/pretraining/text.py
       - pipeline/pretraining/vocabulary.py
       - pipeline/pretraining/word_lists.py
@@ -185,10 +184,6 @@ stages:
       - src/hanner/folder/manifest.py
       - src/hanner/folder/migrations.py
       - src/hanner/machine.py
-      - src/hanner/model/bert.py
-      - src/hanner/model/dropout.py
-      - src/hanner/model/inputs.py
-      - src/hanner/model/quantised_bert.py
       - src/hanner/presets.py
       - src/hanner/reading.py
       - src/hanner/runtime.py
@@ -394,24 +389,18 @@ stages:
     wdir: ../..
     cmd: python -m pipeline.pretraining ship
     deps:
+      - data/pretraining/corpora
       - data/pretraining/backbone
       - data/pretraining/general
       - pipeline/paths.py
       - pipeline/pretraining/paths.py
       - pipeline/pretraining/ship.py
       - src/hanner/corpus
-      - src/hanner/corpus/document.py
       - src/hanner/errors.py
       - src/hanner/extras.py
       - src/hanner/features
-      - src/hanner/features/characters.py
-      - src/hanner/features/featuriser.py
-      - src/hanner/features/lexicon.py
-      - src/hanner/features/pinyin.py
-      - src/hanner/features/segmentation.py
-      - src/hanner/features/states.py
-      - src/hanner/features/trie.py
       - src/hanner/folder
+      - src/hanner/machine.py
       - src/hanner/model
       - src/hanner/reading.py
       - src/hanner/runtime.py
@@ -419,7 +408,6 @@ stages:
       - src/hanner/settings.py
       - src/hanner/sources
       - src/hanner/tagging
-      - src/hanner/tagging/quantities.py
       - src/hanner/training
       - src/hanner/validation.py
       - src/hanner/writing.py

@@ -14,9 +14,9 @@ from hanner.model.inputs import Batch, to_batch, with_distinct
 from hanner.settings import TrainingSettings
 from hanner.sources.fetch import cache_folder
 from hanner.training.devices import Worker, choose_device, flushing_denormals
+from hanner.training.digests import digest_of, source_digest
 from hanner.training.examples import planned
 from hanner.training.loop import read_checkpoint
-from hanner.training.resources import digest_of, source_digest
 from hanner.training.step import Stepper
 from hanner.writing import replacing
 from pipeline.pretraining import params

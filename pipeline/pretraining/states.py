@@ -1,12 +1,11 @@
 """One pass of frozen BERT over the text."""
 
-from collections.abc import Callable, Iterator, Sequence
-from itertools import accumulate, groupby
+from itertools import accumulate
 from pathlib import Path
 
 import numpy as np
 
-from hanner.features.states import FrozenBert
+from hanner.features.states import FrozenBert, by_length
 from hanner.features.variants import build_folding
 from hanner.writing import replacing
 from pipeline.pretraining import params, paths
@@ -26,18 +25,6 @@ def encoded_sentences() -> list[Sentence]:
 def sentence_shards(folder: Path = paths.STATES, *recipe: Path) -> Shards:
     texts = [sentence.text for sentence in encoded_sentences()]
     return sharded(texts, _SHARD_SENTENCES, folder, [paths.BERT, *recipe])
-
-
-def by_length(
-    compute: Callable[[list[str]], np.ndarray], texts: Sequence[str], characters: int
-) -> Iterator[np.ndarray]:
-    """The result for each text, computed in batches of one length and about so many characters."""
-    results: dict[str, np.ndarray] = {}
-    for length, group in groupby(sorted(texts, key=len), key=len):
-        alike, size = list(group), max(characters // length, 1)
-        for batch in (alike[i : i + size] for i in range(0, len(alike), size)):
-            results |= dict(zip(batch, compute(batch).astype(np.float16), strict=True))
-    return map(results.__getitem__, texts)
 
 
 def bert() -> None:

@@ -18,6 +18,7 @@ from hanner.training.resources import Resources
 from hanner.training.storage import Model, load_model
 from hanner.training.train import train
 from hanner.validation import validate
+from pipeline.pages import fill, markdown
 from pipeline.params import read_yaml
 from pipeline.pretraining import params, paths
 from pipeline.pretraining.backbone import compiled_words, pretrained, save_folded, settings_of
@@ -26,6 +27,7 @@ from pipeline.pretraining.words import BERT_WIDTH
 from pipeline.tables import put_row, read_rows
 
 TRIALS, TABLE = Path("pipeline/pretraining/trials.yaml"), paths.FIGURES / "trials.csv"
+PAGE = Path("docs/pretraining.md")
 _CORPORA = ("cluener", "video-music-book")
 _POOL, _SENTENCES, _LABELLED, _DEV = 46_000, 16_000, 300, 1000
 
@@ -61,6 +63,20 @@ def _trial(changes: dict[str, Any], scratch: Path) -> dict[str, float]:
     return losses | {corpus: _dev_f1(parent, corpus, scratch / "model") for corpus in _CORPORA}
 
 
+def _publish(declared: dict[str, Any]) -> None:
+    rows = {row["trial"]: row for row in read_rows(TABLE)}
+    cells = [
+        [
+            f"`{name}`",
+            f"{float(rows[name]['state_error']):.3f}" if changes.get("regression", True) else "",
+            *(f"{100 * float(rows[name][corpus]):.1f}" for corpus in _CORPORA),
+        ]
+        for name, changes in declared.items()
+        if name in rows
+    ]
+    fill(PAGE, "pipeline.pretraining trials", markdown(["Trial", "State error", *_CORPORA], cells))
+
+
 def trials(
     names: Annotated[
         list[str] | None, typer.Argument(help="By default, those not yet run.")
@@ -74,3 +90,4 @@ def trials(
             raise unknown("trial", name, declared)
         with TemporaryDirectory() as scratch:
             put_row(TABLE, {"trial": name}, _trial(declared[name], Path(scratch)))
+    _publish(declared)

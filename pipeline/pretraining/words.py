@@ -9,42 +9,30 @@ from hanner.features.lexicon import Lexicon
 from hanner.features.states import FrozenBert
 from hanner.features.trie import Trie
 from hanner.features.variants import build_folding
-from hanner.features.vectors import Vectors
+from hanner.features.vectors import reduced_states
 from hanner.folder.contents import CHARACTERS, VECTORS, WORDS
 from hanner.writing import replacing
 from pipeline.pretraining import paths, word_lists
 from pipeline.pretraining.shards import complete, sharded
-from pipeline.pretraining.states import by_length
 from pipeline.pretraining.vocabulary import read_vocabulary
 
 BERT_WIDTH, _SPACY_WIDTH = 192, 64
 _SHARD_WORDS = 5000
-_PACKED_CHARACTERS = 96
 _LISTED = 3.0
 """Being on a list is one number among many, so it is made larger than the others."""
-
-
-def _reduced(vectors: np.ndarray, lengths: np.ndarray) -> np.ndarray:
-    """A word's length would be the main component, so each length is centred by itself."""
-    vectors = vectors.astype(np.float32)
-    for length in np.unique(lengths):
-        vectors[lengths == length] -= vectors[lengths == length].mean(axis=0)
-    return Vectors({}, vectors).reduced(BERT_WIDTH, len(vectors)).table
 
 
 def words() -> None:
     """Give each character and word BERT's vector of it alone, spaCy's, and the lists it is on."""
     folding, (characters, listed) = build_folding(), read_vocabulary()
-    texts = [*characters, *(word.text for word in listed)]
+    spelled = [word.text for word in listed]
+    texts = [*characters, *spelled]
     encoder = FrozenBert(paths.BERT, folding)
     shards = sharded(texts, _SHARD_WORDS, paths.WORD_STATES, [paths.BERT])
-    complete(
-        shards, lambda part: np.stack([*by_length(encoder.word_vectors, part, _PACKED_CHARACTERS)])
-    )
+    complete(shards, encoder.word_vectors)
     alone = np.vstack([np.load(path) for path in shards])
-    lengths = np.minimum([len(text) for text in texts], 8)
-    parts = [np.split(array, [len(characters)]) for array in (alone, lengths)]
-    from_bert = np.vstack([_reduced(*pair) for pair in zip(*parts, strict=True)])
+    parts = zip(np.split(alone, [len(characters)]), (characters, spelled), strict=True)
+    from_bert = np.vstack([reduced_states(*part, BERT_WIDTH) for part in parts])
 
     spacy = word_lists.spacy_vectors()
     spacy = spacy.reduced(_SPACY_WIDTH, len(spacy.table))
@@ -54,7 +42,7 @@ def words() -> None:
     names = word_lists.list_names()
     on_lists = _LISTED * np.array([[name in word.lists for name in names] for word in listed])
 
-    spelled, points = texts[len(characters) :], code_points("".join(characters))
+    points = code_points("".join(characters))
     tables = {
         "character_points": points,
         "character_vectors": with_zero_row(of_characters),

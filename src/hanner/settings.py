@@ -94,6 +94,8 @@ class Dropouts(Checked):
     """The share of whole characters that is hidden"""
     word_dropout: Share = 0.0
     """The share of matched words that is hidden"""
+    learned_dropout: Share = 0.0
+    """The share of matched words that go without their learned vector, as unseen words do"""
 
 
 class TrainingSettings(Dropouts):
@@ -122,6 +124,8 @@ class TrainingSettings(Dropouts):
     """The decay of a running average of the weights, which is scored and kept; 0 for none"""
     epochs: Size = 10
     """The one that is best on dev is kept"""
+    name_lists: Count = 0
+    """So many lists of the corpus's `PER` names, with nothing between them, are added to it"""
     batch_characters: Size = 560
     """Characters in a batch, padding included"""
     min_batches: Size = 32

@@ -26,6 +26,13 @@ def test_a_rerun_replaces_its_row_and_the_table_has_mean_and_spread(copy):
     assert "| `can` |  |  | not run | 59.31 |" in page
 
 
+def test_a_run_on_all_of_train_has_no_dev_score(copy):
+    run = Run("clgp", "msra", "full", 1, "whole_train=true")
+    results.add({**run._asdict(), "test_f1": 0.9, "test_short_f1": 0.92})
+    results.write_tables([run])
+    assert "| 1 |  | 90.00 (under 250 characters: 92.00) |" in results.PAGE.read_text("utf-8")
+
+
 def test_distilled_rows_have_a_table_of_their_own(copy):
     run = Run("clgp", "weibo", "full", 1, "")
     results.write_tables([run, run._replace(system="clgp-distilled"), run._replace(system="can")])

@@ -102,9 +102,9 @@ def test_the_service_its_page_spacy_and_suggest(folder, page):
     doc = nlp(TEXT)
     assert [(s.start_char, s.end_char, s.label_) for s in doc.spans["sc"]] == SPANS
     assert [entity.text for entity in doc.ents] == ["王芳", "北京大学"]
-    assert suggest(hanner.load(folder / "m").engine, ["今天没有会议。", "青海研华东周一帆州大学台"], 1, []) == [
-        1
-    ]
+    assert suggest(
+        hanner.load(folder / "m").engine, ["今天没有会议。", "青海研华东周一帆州大学台"], 1, []
+    ) == [1]
 
 
 def test_a_nested_model_stays_one_when_it_goes_on(folder, tmp_path):

@@ -34,7 +34,7 @@ def train(
         typer.Option(help="A preset; by default pretrained, or clgp with --resources."),
     ] = None,
     resources: Annotated[
-        str | None, typer.Option(help="bundled or full, to train from nothing.")
+        str | None, typer.Option(help="bundled, full or rich, to train from nothing.")
     ] = None,
     epochs: Annotated[int | None, typer.Option(help="By default, the preset's.")] = None,
     seed: Annotated[int, typer.Option(min=0, max=2**32 - 1)] = 1,

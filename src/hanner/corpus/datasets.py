@@ -25,6 +25,7 @@ _FILES: dict[str, tuple[str, str | None, str]] = {
 }
 PUBLIC_DATASETS = ["pku98", *_FILES]
 NESTED_DATASETS = ["cmeee"]
+DEV_FROM_TRAIN = [*(name for name, files in _FILES.items() if not files[1]), *NESTED_DATASETS]
 DATASETS = [*PUBLIC_DATASETS, *NESTED_DATASETS, "ontonotes4", "custom"]
 
 

@@ -14,8 +14,8 @@ from hanner.folder.manifest import Manifest
 from hanner.folder.shipped import BACKBONE, locate
 from hanner.presets import resolve
 from hanner.sources.fetch import cache_folder
+from hanner.training.digests import digest_of, source_digest
 from hanner.training.model_labelled import ModelLabelled, check_teachable
-from hanner.training.resources import digest_of, source_digest
 from hanner.training.storage import load_model
 from hanner.training.train import train
 

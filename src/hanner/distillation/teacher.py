@@ -19,8 +19,8 @@ from hanner.folder.shipped import locate
 from hanner.scheme import tag_count
 from hanner.tagging.engine import Engine
 from hanner.training.devices import Worker, own_device
+from hanner.training.digests import digest_of
 from hanner.training.model_labelled import ModelLabelled, check_teachable
-from hanner.training.resources import digest_of
 from hanner.training.storage import eager_engine, load_model
 from hanner.writing import replacing
 

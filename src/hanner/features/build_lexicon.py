@@ -2,6 +2,7 @@
 
 import logging
 import re
+from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
@@ -22,6 +23,7 @@ V = TypeVar("V")
 
 MAX_WORD = 32
 FREQUENCY_FLOOR = 1
+_ENCODED_WORDS = 400_000
 _ENTRY = re.compile(r"(.+?)(?:[ \t,]+(\d{1,15})(?:\.\d*)?)?(?:[ \t,]+([a-z]{1,4}))?[ \t,]*")
 
 
@@ -97,10 +99,12 @@ def build_lexicon(
     character_vectors: Path | None = None,
     width: int = 200,
     max_rows: int = 20_000,
+    encode: Callable[[list[str]], np.ndarray] | None = None,
 ) -> dict[str, int]:
     """Write `words.safetensors` and `vectors.safetensors`, and return their sizes.
 
     `words` adds to jieba's dictionary. The vector files take the place of the resource set's.
+    `encode` gives a second vector to every listed word, and then to the vectors' first words.
     """
     folding = build_folding()
     listed = read_word_list(raw / "dict.txt")
@@ -129,9 +133,22 @@ def build_lexicon(
     vocabulary = sorted(word for word in entries.keys() | rows.keys() if word and is_word(word))
     known = [entries.get(word, Entry()) for word in vocabulary]
     frequencies = np.array([max(entry.frequency, FREQUENCY_FLOOR) for entry in known], np.float32)
+    # As in SoftLexicon, or a character would outweigh the words that it is part of.
+    frequencies[[len(word) == 1 for word in vocabulary]] = FREQUENCY_FLOOR
+    own = {}
+    if encode:
+        ranked = [word for word in entries | rows if word and is_word(word)]
+        chosen = sorted(ranked[: max(_ENCODED_WORDS, len(entries))])
+        encoded = Vectors({word: row for row, word in enumerate(chosen)}, encode(chosen))
+        character_sources += [] if character_vectors else [encoded]
+        own = {
+            "own_rows": np.array([encoded.rows.get(word, -1) + 1 for word in vocabulary], np.int32),
+            "own_vectors": with_zero_row(encoded.table),
+        }
     tables = {
         "word_rows": np.array([rows.get(word, -1) + 1 for word in vocabulary], np.int32),
         "word_vectors": with_zero_row(vectors.table),
+        **own,
         **kinds(vocabulary, known),
         **_character_tables(character_sources, folding, width),
     }
@@ -140,7 +157,7 @@ def build_lexicon(
     save_file({k: np.ascontiguousarray(v) for k, v in tables.items()}, out / "vectors.safetensors")
     return {
         "words": len(vocabulary),
-        "words_with_vectors": int(np.count_nonzero(tables["word_rows"])),
+        "words_with_vectors": int(np.count_nonzero(tables["word_rows"] + own.get("own_rows", 0))),
         "word_vector_rows": len(vectors.table),
         "characters_with_vectors": len(tables["character_points"]),
     }

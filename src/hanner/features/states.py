@@ -1,6 +1,7 @@
 """A frozen int8 BERT as a feature: one state for each character."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
+from itertools import groupby
 from pathlib import Path
 
 import numpy as np
@@ -9,6 +10,19 @@ from hanner.features.characters import BOUNDARY, Folding, Ints, code_points
 from hanner.runtime import open_session
 
 _HIDDEN = -10_000.0
+_PACKED_CHARACTERS = 96
+
+
+def by_length(
+    compute: Callable[[list[str]], np.ndarray], texts: Sequence[str], characters: int
+) -> Iterator[np.ndarray]:
+    """The result for each text, computed in batches of one length and about so many characters."""
+    results: dict[str, np.ndarray] = {}
+    for length, group in groupby(sorted(texts, key=len), key=len):
+        alike, size = list(group), max(characters // length, 1)
+        for batch in (alike[i : i + size] for i in range(0, len(alike), size)):
+            results |= dict(zip(batch, compute(batch).astype(np.float16), strict=True))
+    return map(results.__getitem__, texts)
 
 
 class FrozenBert:
@@ -55,10 +69,11 @@ class FrozenBert:
         return self([text])[0].astype(np.float16)
 
     def word_vectors(self, words: Sequence[str]) -> np.ndarray:
-        """The mean state of each word, for words of one length.
+        """The mean state of each word alone."""
+        return np.stack([*by_length(self._packed, words, _PACKED_CHARACTERS)])
 
-        They share one [CLS] and [SEP], which would double the work, but do not see each other.
-        """
+    def _packed(self, words: Sequence[str]) -> np.ndarray:
+        """Words of one length share one [CLS] and [SEP], but do not see each other."""
         count, length = len(words), len(words[0])
         owners = np.pad(np.arange(count).repeat(length), 1, constant_values=-1)
         positions = np.array([0, *list(range(1, length + 1)) * count, length + 1])

@@ -1,6 +1,7 @@
 """Pretrained vectors, read from their files and made small."""
 
 import logging
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
@@ -42,6 +43,14 @@ class Vectors:
 
 def _unit(table: np.ndarray) -> np.ndarray:
     return table / np.maximum(np.linalg.norm(table, axis=1, keepdims=True), 1e-9)
+
+
+def reduced_states(states: np.ndarray, words: Sequence[str], width: int) -> np.ndarray:
+    """A word's length would be the main component, so each length is centred by itself."""
+    states, lengths = states.astype(np.float32), np.minimum([len(word) for word in words], 8)
+    for length in np.unique(lengths):
+        states[lengths == length] -= states[lengths == length].mean(axis=0)
+    return Vectors({}, states).reduced(width, len(states)).table
 
 
 def read_word2vec(path: Path) -> Vectors:

@@ -45,6 +45,8 @@ IMPLIED_SETTINGS: dict[str, Any] = {
     "bert_states": 0,
     "head_lr_factor": 1.0,
     "nested": False,
+    "learned_dropout": 0.0,
+    "name_lists": 0,
 }
 """The value that a setting had for a manifest that lacks it, whatever its default is now."""
 

@@ -28,6 +28,7 @@ class LexiconEmbedder(nn.Module):
     """Pools each character's B, M, E and S word sets."""
 
     rows: Tensor
+    own_rows: Tensor
     kinds: Tensor
 
     def __init__(
@@ -39,6 +40,11 @@ class LexiconEmbedder(nn.Module):
             fixed(self, rows=tables.word_rows, kinds=tables.word_kinds)
             self.pretrained = Projected(tables.word_vectors, width, dropouts.vector_dropout)
             self.kind = KindTable(tables.kinds, width)
+        self.own: Table | None = None
+        if len(tables.own_vectors):
+            fixed(self, own_rows=tables.own_rows)
+            self.own = Projected(tables.own_vectors, width, dropouts.vector_dropout)
+        self.learned_dropout = dropouts.learned_dropout
         self.learned = Seen(tables.word_count, seen, width, 0.0) if settings.learned_words else None
         self.word_dropout = dropouts.word_dropout
         self.is_summed = settings.pooling == "sum"
@@ -52,7 +58,14 @@ class LexiconEmbedder(nn.Module):
             vectors = batch["word_vectors"]
         else:
             vectors = self.pretrained(self.rows[words]) + self.kind(self.kinds[words])
-        return vectors + self.learned(words) if self.learned else vectors
+        if self.own:
+            vectors = vectors + self.own(self.own_rows[words])
+        if not self.learned:
+            return vectors
+        learned = self.learned(words)
+        if self.training and self.learned_dropout:
+            learned = learned * _kept(words, self.learned_dropout)[:, None]
+        return vectors + learned
 
     def word_sets(self, batch: Batch) -> Tensor:
         """(batch, longest, sets × width): the weighted sum of each set."""

@@ -32,6 +32,9 @@ class Tables:
     spellings: np.ndarray = field(default_factory=_ABSENT)
     word_rows: np.ndarray = field(default_factory=_ABSENT)
     word_vectors: np.ndarray = field(default_factory=_ABSENT)
+    own_rows: np.ndarray = field(default_factory=_ABSENT)
+    own_vectors: np.ndarray = field(default_factory=_ABSENT)
+    """Unlike `word_vectors`, no two words share one of these."""
     word_kinds: np.ndarray = field(default_factory=_ABSENT)
     kinds: np.ndarray = field(default_factory=_ABSENT)
 

@@ -20,6 +20,9 @@ FONTS = {
         "zhuanshu": "yishanbeizhuanti.ttf",
     },
 }
+RICH = "rich"
+"""`full`, and a vector from BERT for each common word."""
+FONTS[RICH] = FONTS["full"]
 
 
 def check_resources(name: str) -> None:
@@ -44,7 +47,7 @@ def copy_fonts(resources: str, folder: Path) -> None:
 def copy_words(resources: str, folder: Path) -> None:
     check_resources(resources)
     copy_files("jieba", folder)
-    if resources == "full":
+    if resources != "bundled":
         copy_files("zh_core_web_md", folder / "spacy")
         shutil.copyfile(fetch(SOURCES["bert-base-chinese/vocab.txt"]), folder / "bert-vocab.txt")
         with safe_open(fetch(SOURCES["bert-base-chinese/model.safetensors"]), "np") as weights:

@@ -1,6 +1,5 @@
 """The compiled lexicon, glyphs and pinyin that a model is built on."""
 
-import hashlib
 import logging
 import shutil
 from dataclasses import dataclass
@@ -11,7 +10,6 @@ from typing import Self
 import numpy as np
 from safetensors.numpy import load_file, save_file
 
-import hanner
 from hanner.errors import HannerError
 from hanner.features.build_lexicon import build_lexicon
 from hanner.features.characters import Characters
@@ -30,27 +28,15 @@ from hanner.folder.contents import (
     WORDS,
     ModelFolder,
 )
-from hanner.model.bert import quantise
 from hanner.model.inputs import Tables
 from hanner.settings import NetworkSettings
-from hanner.sources.bundles import FONTS, check_resources, copy_fonts, copy_words
+from hanner.sources.bundles import FONTS, RICH, check_resources, copy_fonts, copy_words
 from hanner.sources.fetch import cache_folder
+from hanner.training.digests import source_digest
+from hanner.training.frozen_bert import quantised, word_vectors
 from hanner.writing import replacing
 
 logger = logging.getLogger(__name__)
-
-
-def source_digest(*packages: str) -> str:
-    """Changes whenever the code of these subpackages does, so that no cache outlives its code."""
-    digest = hashlib.sha256()
-    for package in packages:
-        for path in sorted((Path(hanner.__file__).parent / package).glob("*.*")):
-            digest.update(path.read_bytes())
-    return digest.hexdigest()[:16]
-
-
-def digest_of(value: object) -> str:
-    return hashlib.sha256(ascii(value).encode()).hexdigest()[:24]
 
 
 @dataclass(frozen=True)
@@ -76,7 +62,7 @@ class Resources:
 
     @classmethod
     def named(cls, name: str) -> Self:
-        """The set `bundled` or `full`, compiled once into the cache."""
+        """A resource set, compiled once into the cache."""
         check_resources(name)
         folder = cache_folder() / "resources" / f"{name}-{source_digest('features', 'sources')}"
         if not folder.exists():
@@ -85,7 +71,7 @@ class Resources:
                 raw = draft.with_name("raw")
                 copy_words(name, raw)
                 copy_fonts(name, raw)
-                build_lexicon(raw, draft)
+                build_lexicon(raw, draft, encode=word_vectors if name == RICH else None)
                 build_glyphs({script: raw / file for script, file in FONTS[name].items()}, draft)
                 save_file(Pinyin.build(build_folding()).arrays, draft / PINYIN)
         return cls.from_folders(lexicon=folder, glyphs=folder, pinyin=folder)
@@ -131,14 +117,7 @@ class Resources:
             raise HannerError("ready_rows is for the presets that start from the shipped backbone")
         if not settings.bert_states or FROZEN_BERT in self.files:
             return self
-        # A folder's encoder may have been trained further since it was last quantised.
-        changed = [file.stat().st_mtime_ns for file in sorted(Path(settings.bert).glob("*"))]
-        recipe = (settings.bert, changed, settings.bert_states, source_digest("model"))
-        graph = cache_folder() / "resources" / f"bert-{digest_of(recipe)}.onnx"
-        if not graph.exists():
-            with replacing(graph) as draft:
-                quantise(settings.bert, settings.bert_states, draft)
-        return self.with_file(FROZEN_BERT, graph)
+        return self.with_file(FROZEN_BERT, quantised(settings.bert, settings.bert_states))
 
     def featuriser(self, settings: NetworkSettings) -> Featuriser:
         return Featuriser(

@@ -24,12 +24,14 @@ from hanner.sources.fetch import cache_folder
 from hanner.tagging.tagger import Tagger
 from hanner.training.coverage import warn_of_rare, warn_of_unlearned
 from hanner.training.devices import describe, flushing_denormals, joined
+from hanner.training.digests import source_digest
 from hanner.training.examples import Examples, depth_for
 from hanner.training.export import write_onnx
 from hanner.training.loop import Epoch, fit, kept_epoch
 from hanner.training.model_labelled import ModelLabelled, check_teachable
+from hanner.training.name_lists import name_lists
 from hanner.training.pretrained import with_corpus_words
-from hanner.training.resources import Resources, source_digest
+from hanner.training.resources import Resources
 from hanner.training.storage import Model, eager_engine, save_model
 from hanner.training.transfer import NewIds, check_continuable, inherit
 
@@ -157,7 +159,8 @@ def train(
             featuriser = replace(featuriser, states=cache(featuriser.states))
         depth = depth_for(documents) if settings.network.nested else 1
         depth = max(depth, len(parent.head.crfs)) if parent and parent.head else depth
-        examples = Examples(documents, labels, featuriser, model_labelled, partial, depth)
+        gold = [*documents, *name_lists(documents, settings.training.name_lists, seed)]
+        examples = Examples(gold, labels, featuriser, model_labelled, partial, depth)
         torch.manual_seed(seed)
         model = _untrained(
             settings, resources, labels, examples.vocabulary(settings.network), parent, depth
