@@ -1,7 +1,6 @@
 """Train the ready model from the backbone, whose table of words it leaves as it is."""
 
 import random
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import compress
@@ -10,7 +9,7 @@ import numpy as np
 import torch
 from safetensors.torch import load_file
 
-from hanner.corpus.document import Document, Span
+from hanner.corpus.document import Document
 from hanner.corpus.read import read_corpus
 from hanner.distillation.teacher import model_labelled
 from hanner.features.characters import Arrays, Characters
@@ -46,10 +45,6 @@ from pipeline.pretraining.variations import Variations
 _CLUENER = {"name": "PER", "company": "ORG", "government": "ORG", "game": OUTSIDE}
 _LEAST_SHARE = 1e-5
 _SURE = 0.8
-_MASK = "某"
-_MASKED_NAME = re.compile(
-    r"\w{1,2}?某++[甲乙丙丁1-9]?+(?=[\W的在与和于为以将因等及向从到对被系已提诉所共给])"
-)
 
 
 def _taught(texts: Sequence[str]) -> tuple[ModelLabelled, list[Document]]:
@@ -75,21 +70,6 @@ def _taught(texts: Sequence[str]) -> tuple[ModelLabelled, list[Document]]:
     return taught, sure
 
 
-def _with_whole_masks(document: Document) -> Document:
-    """The teacher ends a masked name at its surname. One that may go on is left unknown."""
-    spans, reach = [], 0
-    for span in document.spans:
-        if span.label == "PER" and _MASK in document.text[span.start : span.end + 1]:
-            whole = _MASKED_NAME.match(document.text, span.start)
-            span = span._replace(end=whole.end() if whole else span.start)
-        if reach <= span.start < span.end:
-            spans.append(span)
-            reach = span.end
-            if span.label == "PER" and _MASK in document.text[span.start : span.end]:
-                spans.append(Span(reach, reach := reach + 1, OUTSIDE))
-    return Document(document.text, tuple(spans))
-
-
 def _parent() -> Model:
     """The backbone, with the head that pretraining gave it for these labels."""
     backbone = load_model(paths.BACKBONE)
@@ -113,11 +93,8 @@ def general() -> None:
     gold = [d for corpus, part in corpora.items() for d in part * chosen.repeats.get(corpus, 1)]
     partial = sentences("cluener", _CLUENER)
     texts = [s.text for s in encoded_sentences() if s.source in chosen.model_labelled]
-    texts = texts[: chosen.model_labelled_sentences]
-    taught, sure = _taught([text for text in texts if _MASK not in text])
-    masked = _taught([text for text in texts if _MASK in text])[0].documents
+    taught, sure = _taught(texts[: chosen.model_labelled_sentences])
     variations = Variations(Names([*gold, *partial], chance), chance)
-    partial += map(_with_whole_masks, masked)
     patterns = [document for document in (*corpora["msra"], *sure) if document.spans]
     varied = [variations.of(document) for document in chance.choices(patterns, k=chosen.varied)]
     varied = allowed(varied + [variations.roll() for _ in range(chosen.rolls)])
@@ -136,6 +113,6 @@ def general() -> None:
         model_labelled=taught,
         partial=partial,
     )
-    parts = corpora | {"partial": partial, "varied": varied, "model_labelled": taught.documents}
+    parts = corpora | {"cluener": partial, "varied": varied, "model_labelled": taught.documents}
     sizes = {name: sum(len(document.text) for document in part) for name, part in parts.items()}
     write_json(paths.FIGURES / "general.json", {"characters": sizes, "dev_f1": history[-1].dev_f1})

@@ -94,8 +94,7 @@ class Names:
     def of(self, label: str) -> str:
         pick = self._chance.choice
         if label == "PER":
-            mask = pick([*_MASKS, *["某", "某某", "某" + pick(self._chinese)[-1]] * 3])
-            special = [self.surname() + mask, f"{self._latin()} {self._latin()}"]
+            special = [self.surname() + pick(_MASKS), f"{self._latin()} {self._latin()}"]
             return pick([self.chinese()] * 6 + [pick(self._foreign)] * 2 + special)
         town, gold = pick(self._towns), pick(self._gold[label])
         if label == "LOC":

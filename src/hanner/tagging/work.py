@@ -10,6 +10,7 @@ from hanner.tagging.constraints import decode_constrained, within
 from hanner.tagging.dictionary import Constraints, Matcher
 from hanner.tagging.engine import Engine
 from hanner.tagging.gaps import Closed, closed, trimmed
+from hanner.tagging.masked_names import PERSON, masked_names
 from hanner.tagging.merging import merged, overlaid
 from hanner.tagging.quantities import quantities
 
@@ -80,6 +81,8 @@ class Steps:
                 for span in quantities(text):
                     if span.label in engine.rules:
                         job.add(job.owner.ruled, *span, 1.0)
+                for span in masked_names(text) if PERSON in engine.labels else ():
+                    job.add(job.owner.ruled, *span, 1.0)
 
     def finish(self, owner: Text) -> list[Entity]:
         if not (owner.entities or owner.ruled or owner.constraints.forced):
