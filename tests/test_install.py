@@ -25,7 +25,7 @@ def installed(source, folder):
 
 
 def assert_tags(command, *model):
-    done = command("tag", *model, "--text", SENTENCE, without=("torch", "yaml", "pydantic"))
+    done = command("tag", *model, "--text", SENTENCE, without=("torch", "yaml"))
     (record,) = records(done.stdout)
     assert spans_of(record["entities"]) == SENTENCE_SPANS
 

@@ -30,7 +30,6 @@ def footprint(model: Path, texts: list[str], repeats: int) -> dict[str, Any]:
     result: dict[str, Any] = {
         "cold_start_seconds": spread([seconds for seconds, _ in starts], 2),
         "cold_start_mb": max(megabytes for _, megabytes in starts),
-        "model_mb": round(sum(f.stat().st_size for f in model.iterdir() if f.is_file()) / 1e6, 1),
     }
     layouts = {
         "lines": "\n".join(texts) + "\n",

@@ -68,11 +68,11 @@ def test_mistakes_get_one_line(model, tmp_path, arguments, cause):
     "arguments",
     [
         "convert brat/a.ann --out brat/a.txt",
-        "convert brat --out brat/a.ann",
+        "convert brat --to jsonl --out brat/a.ann",
         "evaluate model brat/a.ann --report brat/a.txt",
         "tag model brat/a.txt --out brat/a.txt",
         "tag model brat/a.txt --out new/../brat/a.txt",
-        "convert brat --out new/../brat/a.ann",
+        "convert brat --to jsonl --out new/../brat/a.ann",
         "tag model --text 王 --out model/model.json",
         "tag-batch model texts --out texts/a.jsonl",
     ],

@@ -150,10 +150,13 @@ def test_one_teacher_serves_every_seed_and_labels_no_dev_or_test_text(repository
 
 
 def test_a_bad_unlabelled_file_is_refused_before_the_teacher_trains(repository, tmp_path):
-    (posts := tmp_path / "posts.csv").write_text("1,王芳来了", "utf-8")
+    (posts := tmp_path / "posts.csv").write_text(
+        "question,answer\n王芳来了吗,王芳还没来\n", "utf-8"
+    )
     chosen = f"-S model=clgp-distilled -S teacher.model=clgp -S unlabelled.file={posts}"
     done = repository(f"dvc exp run teacher {chosen} -S teacher.seed=9", check=False)
-    assert "posts.csv is a table" in done.stderr
+    assert done.returncode
+    assert "question" in done.stderr
     assert "epoch" not in done.stderr
 
 

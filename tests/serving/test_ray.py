@@ -78,8 +78,8 @@ def test_parquet_keeps_its_columns(tag_files, tagger, tmp_path):
     tagged = pq.read_table(tmp_path / "out.parquet")
     assert tagged.drop_columns("entities").equals(table)
     assert_same_entities(tagged.to_pylist(), tagger)
-    with pytest.raises(HannerError, match="no text column 'text'"):
-        tag_files(tmp_path / "in.parquet", tmp_path / "out.parquet", tagger)
+    with pytest.raises(HannerError, match=r"'title'.*body"):
+        tag_files(tmp_path / "in.parquet", tmp_path / "out.parquet", tagger, column="title")
 
 
 def test_a_killed_worker_loses_nothing(tag_files, model, tagger, jsonl, tmp_path):

@@ -12,7 +12,7 @@ from hanner.distillation.lesson import is_new, lesson
 from hanner.errors import HannerError
 from hanner.folder.destination import Destination
 from hanner.folder.manifest import Manifest
-from hanner.folder.shipped import BACKBONE, locate
+from hanner.folder.shipped import BACKBONE, SHIPPED, locate
 from hanner.presets import continued, preset, resolve
 from hanner.settings import NetworkSettings, Settings
 from hanner.training.loop import Epoch
@@ -66,6 +66,8 @@ def start_of(
         raise HannerError("a nested model cannot learn from a teacher; try --model frozen-bert")
     if init:
         parent = load_model(init)
+        if locate(init).parent == SHIPPED:  # Its own settings are for millions of characters.
+            return Start(resolve("pretrained", overrides=overrides), parent)
         return Start(continued(parent.settings, overrides), parent)
     model = model or default_model(overrides, resources, is_taught=is_taught)
     chosen, settings = preset(model), resolve(model, overrides=overrides)

@@ -16,13 +16,14 @@ from hanner.settings import NetworkSettings
 from hanner.training.resources import Resources
 from hanner.training.storage import Model
 
-_ADDED_TO_A_BACKBONE = {"bert", "bert_states", "learned_words"}
+_ADDED_TO_A_BACKBONE = {"bert", "bert_states"}
+_GAINED_BY_ANY = ("nested", "learned_words")
 
 
 def changed_shape(settings: NetworkSettings, parent: NetworkSettings, *, new_head: bool) -> str:
     """The first setting that the parent's weights would not fit, if there is one."""
     free = _ADDED_TO_A_BACKBONE if new_head else set()
-    free = free | ({"nested"} if settings.nested else set())  # a head may gain depths
+    free = free | {name for name in _GAINED_BY_ANY if getattr(settings, name)}
     return next((n for n, value in settings if n not in free and value != getattr(parent, n)), "")
 
 
