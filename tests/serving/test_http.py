@@ -66,6 +66,7 @@ def test_many_clients_get_the_librarys_records(client, tagger):
         (b'{"text": "a"}', 422, "texts: Field required"),
         (b'{"texts": "a"}', 422, "texts: Input should be a valid list"),
         (b'{"texts": ["a", 1]}', 422, "texts.1: Input should be a valid string"),
+        (rb'{"texts": [{"a": "x"}], "column": "\ud800"}', 422, "ud800"),
         (b'{"texts": [], "labels": ["PRE"]}', 422, "did you mean 'PER'"),
         (b'{"texts": [], "min_score": 2}', 422, "min_score: Input should be less"),
         (json.dumps({"texts": [""] * 10_001}).encode(), 422, "at most 10000"),

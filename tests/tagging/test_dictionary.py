@@ -83,7 +83,7 @@ def test_files(tmp_path, content):
         ("波音 737 PLANE\n", "line 1: .* a number beside the term"),
         ("词,标签,备注\n北京,,首都\n", "line 2: a label must be a name"),
         ('{"北京": "LOC"}', "is JSON"),
-        ("北京\n", "line 1: expected a term"),
+        ("北京\n上海 LOC\n", "line 1: expected a term"),
         ("北京 LOC\n北京 ORG\n", "line 2: .* both LOC and ORG"),
     ],
 )

@@ -55,6 +55,7 @@ def test_text_as_it_really_comes(case):
         ("被害人于某于某日报案，黄某华作证。", ["于某", "黄某华"]),
         ("經查，陳某3次到場。", ["陳某"]),
         ("被告向某公司借款，并主张某些条款无效。", []),
+        ("原告主张某人违约，车主张某某拿着一张某品牌的卡。", ["张某某"]),
     ],
 )
 def test_a_masked_name_is_whole(general, text, names):

@@ -16,6 +16,8 @@ from hanner.evaluation.mistakes import mistakes
 from hanner.evaluation.scores import predict, score, score_sets
 from hanner.output.formats import WRITERS
 from hanner.output.records import Tagged
+from hanner.tagging.dictionary import Constraints
+from hanner.tagging.merging import overlaid
 from hanner.tagging.suggestion import suggest
 from tests import support
 from tests.serving.test_http import serving
@@ -164,3 +166,14 @@ def test_a_page_marks_each_character_with_all_its_labels(document):
     page = "".join(WRITERS["html"]([Tagged(document.text, entities)]))
     Page().feed(page.partition("<ol")[2].partition("</ol>")[0])
     assert seen == [sorted(n for s, e, n in document.spans if s <= i < e) for i in range(14)]
+
+
+def test_rules_settle_with_names_and_nest_in_other_labels():
+    text = "今日头条付5美元给甲"
+
+    def entities(*spans):
+        return [Entity(start, end, label, text[start:end], 0.9) for start, end, label in spans]
+
+    learned = entities((0, 4, "ORG"), (6, 7, "LOC"), (4, 10, "DEAL"))
+    found = overlaid(text, Constraints([], []), learned, entities((0, 2, "DATE"), (5, 8, "MONEY")))
+    assert [entity.label for entity in found] == ["ORG", "DEAL", "MONEY"]

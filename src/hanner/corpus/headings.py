@@ -14,6 +14,8 @@ from hanner.errors import HannerError, quote
 logger = logging.getLogger(__name__)
 
 SAMPLE_ROWS = 50
+ENTITY_COLUMNS = ("record", "start", "end", "label", "text", "score")
+"""Those of the tables that we write, where `text` is a mention."""
 _SURE = ("text", "文本")
 _LIKELY = (*_SURE, "sentence", "content", "body", "text_a", "正文", "内容", "句子", "原文")
 _HAN = re.compile("[\u3400-\u9fff]")
@@ -35,6 +37,10 @@ def is_header(cells: Sequence[Any]) -> bool:
 def text_column(records: Sequence[Mapping[str, Any]], wanted: str | None) -> str:
     """The column that is `wanted`, or else the one plain candidate."""
     names = list(dict.fromkeys(chain.from_iterable(records)))
+    if tuple(names[: len(ENTITY_COLUMNS)]) == ENTITY_COLUMNS:
+        names = names[len(ENTITY_COLUMNS) :] or names
+        if (own := f"input_{wanted or 'text'}") in names:
+            return own
     if wanted in names:
         return wanted
     if found := _named(names, _SURE if wanted is None else [wanted]):
@@ -56,15 +62,20 @@ def _filled(cells: Sequence[Any]) -> int:
     return sum(bool(str(cell).strip()) for cell in cells)
 
 
+def _has_values(cells: Sequence[Any]) -> bool:
+    return any(_VALUE.fullmatch(str(cell)) for cell in cells)
+
+
 def _header(rows: list[list[Any]], wanted: str | None) -> tuple[int, bool]:
     """Where the table starts, below any title, and whether that row names the columns."""
-    for index, row in enumerate(rows):
-        if _named(row, [wanted]) if wanted is not None else is_header(row):
-            return index, True
     width = median_high(map(_filled, rows))
     # A data frame's index has no heading.
-    index = next(i for i, row in enumerate(rows) if 2 * (_filled(row) + (row[0] == "")) > width)
-    return index, width > 1 and not any(_VALUE.fullmatch(str(cell)) for cell in rows[index])
+    start = next(i for i, row in enumerate(rows) if 2 * (_filled(row) + (row[0] == "")) > width)
+    for index, row in enumerate(rows):
+        is_named = _named(row, [wanted]) if wanted is not None else is_header(row)
+        if is_named and (index <= start or not _has_values(row)):
+            return index, True
+    return start, width > 1 and not _has_values(rows[start])
 
 
 def _names(header: Sequence[Any]) -> list[str]:

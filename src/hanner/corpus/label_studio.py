@@ -33,8 +33,16 @@ def is_task(record: Record) -> bool:
     return isinstance(record.get("data"), dict) and not record.keys().isdisjoint(keys)
 
 
+def _other_annotations(record: Record) -> list[Any]:
+    """What another format's fields hold. A user's own `tags`, such as topics, do not count."""
+    values = (
+        record.get(key) for key in _OTHER_FORMATS if key != "tags" or "annotation_id" not in record
+    )
+    return [value for value in values if isinstance(value, list | dict)]
+
+
 def is_min_annotation(record: Record) -> bool:
-    has_other_spans = any(record.get(key) for key in _OTHER_FORMATS) or "entities" in record
+    has_other_spans = any(_other_annotations(record)) or "entities" in record
     is_bare = record.get("annotation_id") not in (None, "") and not has_other_spans
     return not is_task(record) and (is_bare or bool(_regions(record)))
 
@@ -44,9 +52,8 @@ def as_tasks(records: Sequence[Placed]) -> list[Placed]:
     tasks: dict[str, Placed] = {}
     for place, record in records:
         is_labelled = is_min_annotation(record)
-        has_spans = any(isinstance(record.get(key), list | dict) for key in _OTHER_FORMATS)
         # Files get joined, so a record of another format stays as it is.
-        if is_task(record) or (has_spans and not is_labelled):
+        if is_task(record) or (_other_annotations(record) and not is_labelled):
             tasks[place] = place, record
             continue
         regions = _regions(record)

@@ -15,6 +15,11 @@ def ordered(spans: Iterable[S]) -> list[S]:
     return sorted(spans, key=lambda span: (span.start, -span.end, span.label))
 
 
+def distinct(spans: Iterable[Span]) -> tuple[Span, ...]:
+    """By offsets. Labels of one span stay in their order, since a flat corpus keeps the first."""
+    return tuple(sorted(dict.fromkeys(spans), key=lambda span: span[:2]))
+
+
 def is_flat(spans: Sequence[Span | Entity]) -> bool:
     return all(span.end <= after.start for span, after in pairwise(spans))
 

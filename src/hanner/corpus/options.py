@@ -23,6 +23,11 @@ class CorpusOptions:
     skip_unlabelled: bool = False
     nested: bool = False
 
+    def __post_init__(self) -> None:
+        names = self.relabel
+        if not isinstance(names, Mapping) or not all(isinstance(n, str) for n in names.values()):
+            raise HannerError('relabel maps labels to labels, as {"GPE": "LOC", "MISC": "O"} does')
+
     def tag_name(self, number: int) -> str:
         if not self.tag_names:
             raise HannerError("the tags are numbers; give their names with --tag-names O,B-PER,…")

@@ -80,7 +80,7 @@ def _items(value: Any) -> list[Any]:
 def _has_text(value: Any) -> bool:
     is_record = isinstance(value, dict) and first_key(value, TEXT + TOKENS) is not None
     return _is_pair(value) or (
-        is_record and any(isinstance(v, list | dict) for v in value.values())
+        is_record and ("intent" in value or any(isinstance(v, list | dict) for v in value.values()))
     )
 
 
@@ -122,7 +122,9 @@ def cell_records(path: Path, format: str, options: CorpusOptions) -> Iterator[Pl
 
 def _tags_key(record: Record) -> str | None:
     """Of a record that has a tag for each token, rather than spans."""
-    if isinstance(record.get("entities"), list):
+    if isinstance(record.get("entities"), list) or span_records.is_doccano(record):
+        return None
+    if "ner_tags" not in record and span_records.has_spans(record.get("label")):
         return None
     for key in _TAGS:
         tags = record.get(key)

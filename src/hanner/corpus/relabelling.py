@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
 from hanner.corpus.document import Document
-from hanner.corpus.nesting import ordered
+from hanner.corpus.nesting import distinct
 from hanner.corpus.options import listed
 from hanner.corpus.spans import check_label
 from hanner.errors import HannerError, quote
@@ -29,7 +29,7 @@ def relabel(document: Document, names: Mapping[str, str]) -> Document:
     if not names:
         return document
     spans = (span._replace(label=names.get(span.label, span.label)) for span in document.spans)
-    return replace(document, spans=tuple(ordered({span for span in spans if span.label != "O"})))
+    return replace(document, spans=distinct(span for span in spans if span.label != "O"))
 
 
 def report_unused(names: Iterable[str], present: Iterable[str]) -> None:

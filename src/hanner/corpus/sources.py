@@ -34,9 +34,11 @@ def _as_json(value: Any) -> Any:
 
 def open_corpora(source: Source, options: CorpusOptions) -> list[Corpus]:
     """A corpus for each path, or one of records in any of the JSON formats."""
-    items = [source] if isinstance(source, str | os.PathLike) else list(source)
+    if hasattr(source, "to_dict"):  # a data frame
+        source = source.to_dict("records")
+    items: list[Any] = [source] if isinstance(source, str | os.PathLike | Mapping) else list(source)
     if items and all(isinstance(item, str | os.PathLike) for item in items):
-        return [open_corpus(Path(item), options) for item in items]  # type: ignore[arg-type]
+        return [open_corpus(Path(item), options) for item in items]
     notes = Notes()
     records = ((f"record {number}", _as_json(item)) for number, item in enumerate(items, 1))
     return [settled(read_records(records, options, notes), "the records", options, notes)]

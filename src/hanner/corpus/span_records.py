@@ -32,7 +32,7 @@ def is_doccano(record: Record) -> bool:
     return "Comments" in record or ("relations" in record and "start_offset" in str(record))
 
 
-def _has_spans(value: Any) -> bool:
+def has_spans(value: Any) -> bool:
     items = list(value.values()) if isinstance(value, dict) else value
     return isinstance(items, list) and bool(items) and isinstance(items[0], list | dict)
 
@@ -42,7 +42,7 @@ def spans_key(record: Record, notes: Notes) -> str | None:
     theirs = "entities" if "relations" in record else "label" if "label" in record else "labels"
     if isinstance(record.get("entities"), list) and isinstance(record.get(theirs), list):
         is_stale = any(isinstance(item, dict) and "score" in item for item in record["entities"])
-        is_users = _has_spans(record[theirs]) or (
+        is_users = has_spans(record[theirs]) or (
             not record[theirs] and (is_stale or is_doccano(record))
         )
         if theirs != "entities" and is_users:
@@ -50,8 +50,8 @@ def spans_key(record: Record, notes: Notes) -> str | None:
             return theirs
         return "entities"
     keys = [key for key in (*_LISTS, *_MORE_LISTS, "annotations") if key in record]
-    return next((key for key in keys if _has_spans(record[key])), None) or next(
-        (key for key in keys if record[key] in ([], {}, None)), None
+    return next((key for key in keys if has_spans(record[key])), None) or next(
+        (key for key in keys if record[key] in ([], {}, None, "")), None
     )
 
 
@@ -113,7 +113,8 @@ def _questions(record: Record, key: str, text: str, notes: Notes) -> list[Mentio
     """UIE asks for one label in each record. Its questions about relations name an entity."""
     prompt = record.get("prompt")
     subject, _, _ = str(prompt).rpartition("的")
-    if (subject and subject in text) or str(prompt).endswith("]"):
+    is_name = len(subject) > 1 and not subject.endswith("标")  # unlike in 目的地 and 合同标的
+    if (is_name and subject in text) or str(prompt).endswith("]"):
         notes.repairs["prompts for relations or classes left out"] += 1
         return []
     return [_from_dict(item, text, prompt, notes) for item in record[key]]
@@ -144,6 +145,8 @@ def _mentions(record: Record, key: str, text: str, notes: Notes) -> tuple[list[M
 
 
 def read_spans(record: Record, column: str | None, notes: Notes, *, doccano: bool) -> Marked:
+    if "intent" in record and not spans_key(record, Notes()):  # Rasa leaves out an empty list
+        record = {"entities": []} | record
     text_key = column or first_key(record, TEXT + TOKENS) or "text"
     is_mrc = "entity_label" in record and "start_position" in record
     key = "start_position" if is_mrc else spans_key(record, notes)
@@ -160,7 +163,8 @@ def read_spans(record: Record, column: str | None, notes: Notes, *, doccano: boo
     if not isinstance(text, str):
         raise HannerError(f"the text must be a string, not {quote(text)}")
     mentions, inclusive = _mentions(record, key, text, notes)
-    used = {text_key, key, "entities"} | (record.keys() if is_mrc or "prompt" in record else set())
+    is_question = is_mrc or key == "result_list"
+    used = record.keys() if is_question else {text_key, key, "entities"}
     fields = {name: value for name, value in record.items() if name not in used}
     doccano = doccano or is_doccano(record)
     if doccano:  # these would make our own record pass for doccano's, or are stale

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from hanner.corpus import offsets
 from hanner.corpus.document import Document, Span
+from hanner.corpus.nesting import distinct
 from hanner.corpus.offsets import UNITS, Convention, Mention
 from hanner.corpus.options import Notes
 from hanner.errors import HannerError, quote
@@ -117,6 +118,6 @@ def from_marked(
                 notes.repairs[
                     f"texts whose {UNITS[convention.units].about} offsets were converted"
                 ] += 1
-            spans = sorted({Span(m.start, m.end, check_label(m.label)) for m in mentions})
-        documents.append(Document(marked.text, tuple(spans), marked.fields))
+            spans = distinct(Span(m.start, m.end, check_label(m.label)) for m in mentions)
+        documents.append(Document(marked.text, spans, marked.fields))
     return documents

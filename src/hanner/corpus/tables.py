@@ -59,11 +59,11 @@ def _delimited(lines: Iterator[Line], name: str, usual: str) -> Iterator[Cells]:
     taken: list[Line] = []
 
     def noted() -> Iterator[str]:
-        for line in chain(head, lines):
+        while line := head.popleft() if head else next(lines, None):
             taken.append(line)
             yield line[1] + "\n"
 
-    reader = csv.reader(noted(), delimiter=delimiter, strict=True)
+    reader, reread_to = csv.reader(noted(), delimiter=delimiter, strict=True), 0
     while True:
         taken.clear()
         cells: list[str] | None = None
@@ -78,6 +78,12 @@ def _delimited(lines: Iterator[Line], name: str, usual: str) -> Iterator[Cells]:
         place = f"{name}, line {taken[0][0]}"
         if cells is None:
             yield place, HannerError(f"{place}: a quote is not closed by line {taken[-1][0]}")
+            if (
+                taken[-1][0] > reread_to
+            ):  # The rows that it swallowed are good; read each twice at most.
+                reread_to = taken[-1][0]
+                head.extendleft(reversed(taken[1:]))
+                reader = csv.reader(noted(), delimiter=delimiter, strict=True)
         elif any(UNDECODED in line for _, line in taken):
             yield place, undecodable(place)
         else:

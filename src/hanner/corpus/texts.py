@@ -1,6 +1,7 @@
 """Unlabelled input: a text a line, JSON records, or a table."""
 
 import io
+import json
 import logging
 import re
 from collections.abc import Iterable, Iterator, Mapping
@@ -117,7 +118,9 @@ def row_of(record: Any, column: str, *, is_table: bool = False) -> Row:
     if isinstance(text, list) and all(isinstance(token, str) for token in text):
         text = "".join(text)
     if not isinstance(text, str):
-        raise HannerError(f'no "{column}" string in {quote(record)}')
+        raise HannerError(
+            f"no {json.dumps(column, ensure_ascii=not column.isprintable())} string in {quote(record)}"
+        )
     return Row(
         text, {key: value for key, value in record.items() if key != column}, column, is_table
     )

@@ -13,6 +13,10 @@ from hanner.reading import Lines, located
 _LABELS = {"nr": "PER", "ns": "LOC", "nt": "ORG"}
 _TOKEN = re.compile(r"(\[(?=[^/]))?(.+?)/([^\W\d_][\w.-]*)(?:\]/?([A-Za-z]+))?")
 _PART_OF_SPEECH = re.compile(r"[A-Z]?[a-z]{1,3}\d?|nr\w{2,3}|u[a-z]+|v(shi|you)|pbei|begin|[A-Z]")
+_TREEBANK_PART = re.compile(
+    "[A-Z]{1,2}(-.+)?|DE[CGRV]|ETC|MSP|URL|NOI|AD[JPV]|AUX|[CS]CONJ|DET|INTJ|NOUN|NUM|PART|PRON|"
+    "PROPN|PUNCT|SYM|VERB"
+)
 _SEPARATOR = re.compile(r"[ \t]|(?<=[A-Za-z])\u3000+(?!/)")
 _LINE_ID = re.compile(r"\d{8}-\d\d-\d{3}-\d{3}/m")
 _TWO_CHARACTER_SURNAME = re.compile(
@@ -49,14 +53,14 @@ def _from_whole_entities(tokens: list[Token], repairs: Counter[str]) -> Document
     return from_tags([opening + word for opening, word, _, _ in tokens], tags, repairs)
 
 
-def _label_of(tag: str, *, has_own: bool) -> str | None:
-    """Some tag sets refine the three, as in `nsf`. With `has_own`, other tags may be labels."""
-    if tag.upper() in _LABELS.values() or (has_own and not _PART_OF_SPEECH.fullmatch(tag)):
+def _label_of(tag: str, parts: re.Pattern[str]) -> str | None:
+    """Some tag sets refine the three, as in `nsf`. What is no part of speech is a label."""
+    if tag.upper() in _LABELS.values() or not parts.fullmatch(tag):
         return tag
     return _LABELS.get(tag[:2])
 
 
-def _from_parts_of_speech(tokens: list[Token], *, has_own: bool) -> Document:
+def _from_parts_of_speech(tokens: list[Token], parts: re.Pattern[str]) -> Document:
     spans: list[Span] = []
     end = 0
     compound_start = None
@@ -69,14 +73,14 @@ def _from_parts_of_speech(tokens: list[Token], *, has_own: bool) -> Document:
             spans[-1] = spans[-1]._replace(end=end)
             after_surname = False
         else:
-            if label := _label_of(tag, has_own=has_own):
+            if label := _label_of(tag, parts):
                 spans.append(Span(start, end, label))
             is_surname = len(word) == 1 or bool(_TWO_CHARACTER_SURNAME.fullmatch(word))
             after_surname = tag.startswith("nr") and is_surname
         if closing:
             if compound_start is None:
                 raise HannerError(f"the bracket after {quote(word)} was never opened")
-            if label := _label_of(closing, has_own=has_own):
+            if label := _label_of(closing, parts):
                 while spans and spans[-1].start >= compound_start:
                     spans.pop()
                 spans.append(Span(compound_start, end, label))
@@ -97,7 +101,7 @@ def read_word_tag(lines: Lines, path: Path, options: CorpusOptions, notes: Notes
     if all(re.search("./[A-Za-z]\\w*$", token[1]) for line in sentences.values() for token in line):
         for tokens in sentences.values():
             tokens[:] = [(a, word.rpartition("/")[0], tag, b) for a, word, tag, b in tokens]
-    has_own = any(tag.islower() for tag in tags)  # the Chinese Treebank's are all capitals
+    parts = _PART_OF_SPEECH if any(map(str.islower, tags)) else _TREEBANK_PART
     # People's Daily has a rare /o too, for onomatopoeia, but never without nouns and verbs.
     whole_entities = OUTSIDE in map(parse_tag, tags) and not tags & {"n", "v", "w"}
     whole_entities |= all(map(parse_tag, tags))
@@ -107,6 +111,6 @@ def read_word_tag(lines: Lines, path: Path, options: CorpusOptions, notes: Notes
             documents.append(
                 _from_whole_entities(tokens, notes.repairs)
                 if whole_entities
-                else _from_parts_of_speech(tokens, has_own=has_own)
+                else _from_parts_of_speech(tokens, parts)
             )
     return documents

@@ -13,6 +13,10 @@ from hanner.corpus.texts import Row
 _LINE_BREAK = re.compile("[\x85\u2028\u2029]")
 
 
+def _is_tagging(value: Any) -> bool:
+    return isinstance(value, list) and all(isinstance(e, dict) and "score" in e for e in value)
+
+
 class Tagged(NamedTuple):
     """`fields` go through to the output. A table shows the whole text under `column`, if any."""
 
@@ -28,7 +32,7 @@ class Tagged(NamedTuple):
     @classmethod
     def from_row(cls, row: Row, entities: Sequence[Entity]) -> Self:
         fields = row.fields
-        if fields and isinstance(fields.get("entities"), list):  # from an earlier tagging
+        if fields and _is_tagging(fields.get("entities")):
             fields = {name: value for name, value in fields.items() if name != "entities"}
         return cls(row.text, entities, fields, row.column if row.is_table else None)
 

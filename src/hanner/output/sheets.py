@@ -10,10 +10,10 @@ from itertools import chain
 from tempfile import TemporaryFile
 from typing import IO, Any
 
+from hanner.corpus.headings import ENTITY_COLUMNS
 from hanner.errors import HannerError
 from hanner.output.records import Tagged, beside
 
-_OURS = ("record", "start", "end", "label", "text", "score")
 _FORMULA_START = re.compile(r"[\t\r\n]|\s*[=+\-@＝＋－＠]")
 _NOT_XML = re.compile("[\0-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]")
 _MAX_ROWS, _MAX_CELL, _MAX_EXACT = 1_048_576, 32_767, 10**15
@@ -21,7 +21,7 @@ _MAX_ROWS, _MAX_CELL, _MAX_EXACT = 1_048_576, 32_767, 10**15
 
 def _others(result: Tagged) -> dict[str, Any]:
     whole = {result.column: result.text} if result.column else {}
-    return beside({**(result.fields or {}), **whole}, _OURS)
+    return beside({**(result.fields or {}), **whole}, ENTITY_COLUMNS)
 
 
 def _entity_rows(number: int, result: Tagged, names: Iterable[str]) -> Iterator[list[Any]]:
@@ -31,7 +31,7 @@ def _entity_rows(number: int, result: Tagged, names: Iterable[str]) -> Iterator[
         mention, score = result.text[entity.start : entity.end], getattr(entity, "score", "")
         yield [number, entity.start, entity.end, entity.label, mention, score, *cells]
     if result.column and not result.entities:
-        yield [number, *[""] * (len(_OURS) - 1), *cells]
+        yield [number, *[""] * (len(ENTITY_COLUMNS) - 1), *cells]
 
 
 def _flat(value: Any) -> str | int | float:
@@ -57,7 +57,7 @@ def _rows(results: Iterable[Tagged]) -> Iterator[list[Any]]:
                 count += 1
             spool.seek(0)
             results = (pickle.load(spool) for _ in range(count))
-        yield [*_OURS, *names]
+        yield [*ENTITY_COLUMNS, *names]
         for number, result in enumerate(results, 1):
             yield from _entity_rows(number, result, names)
 
@@ -70,8 +70,8 @@ def as_delimited(results: Iterable[Tagged], delimiter: str) -> Iterator[str]:
     for index, row in enumerate(_rows(results)):
         line = io.StringIO()
         if not index:  # without the byte-order mark, Excel would garble the Chinese
-            line.write("\ufeff" + delimiter.join(_OURS))
-            row = row[len(_OURS) :]
+            line.write("\ufeff" + delimiter.join(ENTITY_COLUMNS))
+            row = row[len(ENTITY_COLUMNS) :]
             line.write(delimiter if row else "")
         # Quoting all text keeps a ; or a tab from starting a cell where Excel splits at those.
         writer = csv.writer(line, delimiter=delimiter, quoting=csv.QUOTE_NONNUMERIC)

@@ -7,7 +7,7 @@ from operator import attrgetter
 from typing import TypeVar
 
 from hanner.corpus.document import Entity, Span
-from hanner.corpus.nesting import ordered
+from hanner.corpus.nesting import apart, ordered
 from hanner.tagging.dictionary import Constraints
 from hanner.tagging.gaps import trimmed
 
@@ -29,7 +29,7 @@ def _first_overlap(spans: Sequence[S], entity: Entity) -> S | None:
     return spans[index] if index < len(spans) and spans[index].start < entity.end else None
 
 
-def _is_inside(spans: Sequence[Span], entity: Entity) -> bool:
+def _is_inside(spans: Sequence[S], entity: Entity) -> bool:
     span = _first_overlap(spans, entity)
     return span is not None and span.start <= entity.start and entity.end <= span.end
 
@@ -77,7 +77,11 @@ def overlaid(
     text: str, constraints: Constraints, learned: list[Entity], ruled: list[Entity]
 ) -> list[Entity]:
     """For a nested model, whose entities may hold a term or lie inside one."""
-    found = filter(None, map(trimmed, sorted(learned + _apart(ruled), key=attrgetter("score"))))
+    if ruled:
+        names = apart(ordered(entity for entity in learned if entity.label in _NAMES))
+        ruled = [entity for entity in _apart(ruled) if not _yields(entity, names)]
+        learned = [e for e in learned if e.label not in _NAMES or not _is_inside(ruled, e)]
+    found = filter(None, map(trimmed, sorted(learned + ruled, key=attrgetter("score"))))
     best = {entity.span: entity for entity in found if not _defies(constraints, entity)}
     forced = [Entity(*span, text[span.start : span.end], 1.0) for span in constraints.forced]
     return ordered([*best.values(), *filter(None, map(trimmed, forced))])

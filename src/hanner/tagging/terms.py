@@ -122,11 +122,16 @@ def read_terms(path: Path, encoding: str | None) -> dict[str, str]:
     columns, width = None, 0
     terms: dict[str, str] = {}
     short = [line.strip() for _, line in lines if len(line) <= 1000]
-    has_counts = 2 * sum(bool(_JIEBA.fullmatch(line)) for line in short) > max(len(lines), 2)
+    counted = list(filter(None, map(_JIEBA.fullmatch, short)))
+    # In "Windows 10 OS", the number is the term's own.
+    has_counts = 2 * len(counted) > max(len(lines), 2) and any(
+        not line[1].isascii() or line[2].islower() for line in counted
+    )
     # Segmenters let a word go without a label.
     is_segmenters = 2 * sum(bool(_segmenter_entries(n, counts=has_counts)) for n in short) >= len(
         lines
     )
+    is_bare = not any(re.search(r"[\s,，;]", line) for line in short)
     unlabelled = 0
     for number, line in lines:
         with located(path, number):
@@ -140,7 +145,9 @@ def read_terms(path: Path, encoding: str | None) -> dict[str, str]:
                     cells = [fields[index] for index in columns if index < len(fields)]
                 else:
                     cells = _without_header(fields, delimiter)
-                if len(cells) < 2 and not is_segmenters:
+                if is_segmenters and not delimiter and re.fullmatch("[一-鿿 ]+", line):
+                    del cells[1:]  # LAC's way to say where a phrase parts
+                if len(cells) < 2 and not (is_segmenters or is_bare):
                     raise HannerError(f"expected a term, a tab and a label, not {quote(line)}")
                 pairs = [(cells[0], cells[1] if cells[1:] else "0")]
             for term, label in starmap(entry, pairs):
