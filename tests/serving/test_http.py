@@ -71,7 +71,7 @@ def test_many_clients_get_the_librarys_records(client, tagger):
         (b'{"texts": [], "min_score": 2}', 422, "min_score: Input should be less"),
         (json.dumps({"texts": [""] * 10_001}).encode(), 422, "at most 10000"),
     ],
-    ids=range(10),
+    ids=range(11),
 )
 def test_bad_bodies(client, body, status, cause):
     reply = client.post("/v1/tag", content=body)

@@ -118,9 +118,8 @@ def row_of(record: Any, column: str, *, is_table: bool = False) -> Row:
     if isinstance(text, list) and all(isinstance(token, str) for token in text):
         text = "".join(text)
     if not isinstance(text, str):
-        raise HannerError(
-            f"no {json.dumps(column, ensure_ascii=not column.isprintable())} string in {quote(record)}"
-        )
+        name = json.dumps(column, ensure_ascii=not column.isprintable())
+        raise HannerError(f"no {name} string in {quote(record)}")
     return Row(
         text, {key: value for key, value in record.items() if key != column}, column, is_table
     )
