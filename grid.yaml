@@ -12,6 +12,7 @@ runs:
       - train.fusion=self
       - train.fusion=CL+GP
       - train.fusion=CP+GL
+      - train.pooling=frequency
       - train.embeddings=LGP
       - train.embeddings=CGP
       - train.embeddings=CLP
@@ -33,4 +34,4 @@ runs:
   - {systems: [pretrained], datasets: [weibo, resume, cluener], seeds: [1, 2, 3], resources: bundled}
   - {systems: [pretrained], datasets: [msra], resources: bundled}
   - {systems: [pretrained], datasets: [cmeee], overrides: [train.nested=true, ""], resources: bundled}
-  - {systems: [pretrained-distilled], datasets: [weibo], resources: bundled}
+  - {systems: [pretrained-distilled], datasets: [weibo], seeds: [1, 2, 3], resources: bundled}
