@@ -8,7 +8,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from functools import partial
+from functools import partial, wraps
 from typing import Any
 
 from threadpoolctl import threadpool_limits
@@ -105,6 +105,7 @@ def profile(engine: Engine, texts: Sequence[str], at_least: float) -> dict[str, 
     spent: Counter[str] = Counter()
 
     def timed(name: str, function: Callable[..., Any]) -> Any:
+        @wraps(function)  # The rules read the featuriser's attributes.
         def call(*arguments: Any) -> Any:
             started = time.perf_counter_ns()
             result = function(*arguments)

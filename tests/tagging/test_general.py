@@ -13,6 +13,7 @@ from hanner.corpus.read import read_corpus
 from hanner.evaluation.scores import predict, score
 from hanner.folder.shipped import SHIPPED
 from hanner.tagging.quantities import LABELS
+from pipeline.benchmarks.timing import profile
 from tests import support
 from tests.support import CASES, SENTENCE, SENTENCE_SPANS, any_text, records, spans_of
 
@@ -115,3 +116,13 @@ def test_a_folder_of_that_name_wins(model, tmp_path, monkeypatch):
 
 def test_the_package_stays_within_its_size():
     assert sum(path.stat().st_size for path in SHIPPED.rglob("*")) < 44_000_000
+
+
+def test_short_texts_are_not_padded_to_a_long_one(general):
+    groups = general.engine.batches([10, 150, 12, 11, 140, 10])
+    assert [group.tolist() for group in groups] == [[0, 5, 3, 2], [4, 1]]
+    assert list(general.engine.batches([])) == []
+
+
+def test_the_benchmark_profiles_a_model_with_rules(general):
+    assert sum(profile(general.engine, [NEWS], 0).values()) == pytest.approx(1, abs=0.01)

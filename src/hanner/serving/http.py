@@ -1,6 +1,7 @@
 """The HTTP service."""
 
 import asyncio
+import gc
 import socket
 import time
 from collections.abc import Iterator
@@ -180,4 +181,5 @@ def serve(app: FastAPI, listener: socket.socket) -> None:
     config = uvicorn.Config(
         app, log_level="warning", access_log=False, timeout_graceful_shutdown=120
     )
+    gc.freeze()  # Otherwise each full collection walks every module, while all requests wait.
     uvicorn.Server(config).run([listener])

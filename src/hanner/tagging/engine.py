@@ -18,6 +18,24 @@ _ATTENTION_FLOATS = 8_000_000
 _BATCH_CHARACTERS = 2048
 _BATCH_SCORES = 400_000
 """The decoder holds some 60 bytes for each tag of each character."""
+_CALL_COST, _STEP_COST = 60, 2
+"""What one more batch costs, in characters: once, and for each step of its longest text."""
+_PADDING_SHARE = 0.1
+"""Less is left alone: many texts are cut into batches anyway."""
+
+
+def _of_like_length(order: Ints, lengths: Sequence[int]) -> Iterator[Ints]:
+    """Cut `order`, which is by length, wherever the padding has come to cost more than a batch."""
+    first = longest = padding = 0
+    for position, index in enumerate(order.tolist()):
+        padding += (position - first) * (lengths[index] - longest)
+        if padding > _CALL_COST + _STEP_COST * longest and (
+            padding > _PADDING_SHARE * (position - first) * lengths[index]
+        ):
+            yield order[first:position]
+            first, padding = position, 0
+        longest = lengths[index]
+    yield order[first:]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -37,7 +55,8 @@ class Engine:
     def batches(self, lengths: Sequence[int]) -> Iterator[Ints]:
         """Places in `lengths`, grouped so that little is padded and memory is bounded."""
         characters = min(_BATCH_CHARACTERS, _BATCH_SCORES // tag_count(len(self.labels)))
-        return batches(np.argsort(lengths, kind="stable"), lengths, characters, self.batch_pairs)
+        for alike in _of_like_length(np.argsort(lengths, kind="stable"), lengths):
+            yield from batches(alike, lengths, characters, self.batch_pairs)
 
     @classmethod
     def open(cls, path: Path) -> Self:
