@@ -156,7 +156,7 @@ def test_a_bad_unlabelled_file_is_refused_before_the_teacher_trains(repository, 
     chosen = f"-S model=clgp-distilled -S teacher.model=clgp -S unlabelled.file={posts}"
     done = repository(f"dvc exp run teacher {chosen} -S teacher.seed=9", check=False)
     assert done.returncode
-    assert "question" in done.stderr
+    assert "posts.csv: cannot tell which column is the text" in done.stderr
     assert "epoch" not in done.stderr
 
 

@@ -48,10 +48,14 @@ def test_text_as_it_really_comes(case):
         assert spans_of(tagger.tag(record["text"])) == spans_of(record["entities"])
 
 
+def test_a_masked_name_is_whole(general):
+    text = "被告人李某某与王某甲、赵某在某小区发生争执。"
+    assert found(general, text) == [("李某某", "PER"), ("王某甲", "PER"), ("赵某", "PER")]
+
+
 @pytest.mark.parametrize(
     ("text", "names"),
     [
-        ("被告人李某某与王某甲、赵某在某小区发生争执。", ["李某某", "王某甲", "赵某"]),
         ("被告人张某某犯盗窃罪，被害人刘某1、刘某2陈述属实。", ["张某某", "刘某1", "刘某2"]),
         ("被害人于某于某日报案，黄某华作证。", ["于某", "黄某华"]),
         ("經查，陳某3次到場。", ["陳某"]),
@@ -59,7 +63,7 @@ def test_text_as_it_really_comes(case):
         ("原告主张某人违约，车主张某某拿着一张某品牌的卡。", ["张某某"]),
     ],
 )
-def test_a_masked_name_is_whole(general, text, names):
+def test_masked_names_and_their_lookalikes(general, text, names):
     assert [name for name, label in found(general, text) if label == "PER"] == names
 
 
