@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from hanner.errors import HannerError
-from hanner.sources.fetch import SOURCES
+from hanner.sources.fetch import pinned_revision
 from hanner.tagging.tagger import Tagger
 
 System = Callable[[Sequence[str]], object]
@@ -44,7 +44,7 @@ def bert_tagger() -> System:
     import transformers
 
     transformers.logging.set_verbosity_error()
-    cached = {"revision": SOURCES["bert-base-chinese/vocab.txt"].revision, "local_files_only": True}
+    cached = {"revision": pinned_revision(BERT), "local_files_only": True}
     tokenizer = transformers.AutoTokenizer.from_pretrained(BERT, **cached)
     model = transformers.AutoModelForTokenClassification.from_pretrained(
         BERT, num_labels=33, **cached

@@ -78,9 +78,8 @@ def _delimited(lines: Iterator[Line], name: str, usual: str) -> Iterator[Cells]:
         place = f"{name}, line {taken[0][0]}"
         if cells is None:
             yield place, HannerError(f"{place}: a quote is not closed by line {taken[-1][0]}")
-            if (
-                taken[-1][0] > reread_to
-            ):  # The rows that it swallowed are good; read each twice at most.
+            # The rows that it swallowed are good; read each twice at most.
+            if taken[-1][0] > reread_to:
                 reread_to = taken[-1][0]
                 head.extendleft(reversed(taken[1:]))
                 reader = csv.reader(noted(), delimiter=delimiter, strict=True)

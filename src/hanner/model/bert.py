@@ -13,7 +13,7 @@ from hanner.extras import needs
 from hanner.model.dropout import Dropout
 from hanner.model.inputs import Batch, Pretrained, mask_of
 from hanner.model.quantised_bert import write_quantised
-from hanner.sources.fetch import SOURCES
+from hanner.sources.fetch import pinned_revision
 
 _MAX_PIECES = 4
 _STATES_WIDTH = 192
@@ -28,8 +28,7 @@ def _transformers() -> Any:
 
 
 def _load(name: str) -> tuple[Any, Any]:
-    revision = next((s.revision for s in SOURCES.values() if s.repository == name), "main")
-    transformers = _transformers()
+    revision, transformers = pinned_revision(name), _transformers()
     try:
         tokenizer = transformers.AutoTokenizer.from_pretrained(name, revision=revision)
         encoder = transformers.AutoModel.from_pretrained(

@@ -53,6 +53,10 @@ SOURCES = {
 }
 
 
+def pinned_revision(repository: str) -> str:
+    return next((s.revision for s in SOURCES.values() if s.repository == repository), "main")
+
+
 def cache_folder() -> Path:
     return Path(os.environ.get("HANNER_CACHE") or pooch.os_cache("hanner")).absolute()
 
