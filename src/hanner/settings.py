@@ -27,6 +27,8 @@ class NetworkSettings(Checked):
     """Of the glyph CNN's first layer; the second has half as many"""
     segmentation: bool = False
     """Whether to add each character's BMES place by jieba"""
+    segment_scale: Positive = 1.0
+    """The height of that one-hot place, beside streams whose numbers are each about 1"""
     fusion: Literal["concat", "self", "CG+LP", "CL+GP", "CP+GL"] = "CG+LP"
     """`concat`, `self`, or the pairs that cross-attend: `CG+LP`, `CL+GP`, `CP+GL`"""
     heads: Size = 1
@@ -47,6 +49,8 @@ class NetworkSettings(Checked):
     """A layer before the encoder: `none`, `cnn`, `attention`, or a `residual` convolution"""
     window: Size = 5
     """That layer's window"""
+    local_attention: Count = 0
+    """The width in which `attention` scores a window; 0 for that of its output"""
     encoder: Literal["lstm", "gru", "cnn", "dilated", "transformer", "none"] = "lstm"
     """`lstm`, `gru`, `cnn`, `dilated` (residual convolutions), `transformer` or `none`"""
     hidden: Size = 96

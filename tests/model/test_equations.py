@@ -13,6 +13,7 @@ from hanner.model.dropout import Dropout
 from hanner.model.embedders import LexiconEmbedder
 from hanner.model.encoders import Recurrent
 from hanner.model.fusion import CrossAttention, Fusion, partners
+from hanner.model.gru import GRU
 from hanner.model.inputs import to_batch
 from hanner.model.tables import GlyphTable, PinyinTable
 from hanner.presets import resolve
@@ -118,8 +119,9 @@ def test_pinyin_cnn(resources):
     assert_close(table(torch.tensor([reading]))[0], F.layer_norm(expected, [8]))
 
 
-def test_convolutional_attention():
-    layer, vectors = ConvolutionalAttention(3, 7, window=5), torch.randn(6, 3)
+@pytest.mark.parametrize("scoring", [0, 2])
+def test_convolutional_attention(scoring):
+    layer, vectors = ConvolutionalAttention(3, 7, 5, scoring), torch.randn(6, 3)
     w1 = torch.cat([layer.centre.weight, layer.centre_position.weight], dim=1)
     w2 = torch.cat([layer.neighbour.weight, layer.neighbour_position.weight], dim=1)
     padded = F.pad(vectors[:LENGTH], (0, 0, 2, 2))
@@ -141,6 +143,19 @@ def test_global_attention():
         scores = [layer.v((layer.query(state) + layer.key(s)).tanh()) for s in states[:LENGTH]]
         rows.append(torch.cat([state, torch.cat(scores).softmax(0) @ states[:LENGTH]]))
     assert_close(layer(states[None], MASK)[0, :LENGTH], torch.stack(rows))
+
+
+@pytest.mark.parametrize("steps", [1, 7])
+def test_our_gru_trains_as_torchs_does(steps):
+    ours, theirs = GRU(3, 5), nn.GRU(3, 5)
+    theirs.load_state_dict(ours.state_dict())
+    vectors, weights = torch.randn(steps, 2, 3, requires_grad=True), torch.randn(steps, 2, 5)
+
+    def results(layer):
+        states = layer(vectors)[0]
+        return states, torch.autograd.grad((states * weights).sum(), [vectors, *layer.parameters()])
+
+    assert_close(results(ours), results(theirs))
 
 
 @pytest.mark.parametrize("cell", [nn.LSTM, nn.GRU])

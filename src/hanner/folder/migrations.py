@@ -47,6 +47,8 @@ IMPLIED_SETTINGS: dict[str, Any] = {
     "nested": False,
     "learned_dropout": 0.0,
     "name_lists": 0,
+    "segment_scale": 1.0,
+    "local_attention": 0,
 }
 """The value that a setting had for a manifest that lacks it, whatever its default is now."""
 

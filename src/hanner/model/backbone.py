@@ -18,9 +18,11 @@ def _layers(settings: NetworkSettings, width: int) -> nn.ModuleList:
     layers: list[Layer | ConvolutionalAttention | GlobalAttention] = []
     if settings.local == "residual":
         layers.append(ResidualConvolution(width, settings.window))
-    elif settings.local != "none":
-        local = Convolution if settings.local == "cnn" else ConvolutionalAttention
-        layers.append(local(width, 2 * settings.hidden, settings.window))
+    elif settings.local == "cnn":
+        layers.append(Convolution(width, 2 * settings.hidden, settings.window))
+    elif settings.local == "attention":
+        sizes = (width, 2 * settings.hidden, settings.window, settings.local_attention)
+        layers.append(ConvolutionalAttention(*sizes))
     layers += encoder_layers(
         settings.encoder,
         layers[-1].width if layers else width,
@@ -63,7 +65,8 @@ class Backbone(nn.Module):
         if self.bert:
             parts.append(self.dropout(self.bert(batch)) if self.layers else self.bert(batch))
         if self.settings.segmentation:
-            parts.append(F.embedding(batch["segments"], torch.eye(4, device=mask.device)))
+            places = self.settings.segment_scale * torch.eye(4, device=mask.device)
+            parts.append(F.embedding(batch["segments"], places))
         vectors = torch.cat(parts, dim=-1) if len(parts) > 1 else parts[0]
         for layer in self.layers:
             vectors = layer(vectors, mask)

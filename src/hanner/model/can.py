@@ -26,16 +26,16 @@ class Convolution(nn.Module):
 class ConvolutionalAttention(nn.Module):
     """Eq. 1–4, where x is a character's vector joined to its position in the window."""
 
-    def __init__(self, inputs: int, width: int, window: int) -> None:
+    def __init__(self, inputs: int, width: int, window: int, scoring: int = 0) -> None:
         super().__init__()
-        self.window, self.width = window, width
+        self.window, self.width, scoring = window, width, scoring or width
         self.positions = nn.Parameter(torch.eye(window))
         # W·[vector; position] is split in two, so each character is projected once, not per window.
-        self.centre = nn.Linear(inputs, width, bias=False)
-        self.neighbour = nn.Linear(inputs, width, bias=False)
-        self.centre_position = nn.Linear(window, width, bias=False)
-        self.neighbour_position = nn.Linear(window, width, bias=False)
-        self.v = nn.Linear(width, 1, bias=False)
+        self.centre = nn.Linear(inputs, scoring, bias=False)
+        self.neighbour = nn.Linear(inputs, scoring, bias=False)
+        self.centre_position = nn.Linear(window, scoring, bias=False)
+        self.neighbour_position = nn.Linear(window, scoring, bias=False)
+        self.v = nn.Linear(scoring, 1, bias=False)
         self.softmax = nn.Softmax(dim=-1)
         self.kernel = nn.Linear(window * (inputs + window), width)
         with torch.no_grad():  # the weights of a window sum to one, which shrinks its vectors

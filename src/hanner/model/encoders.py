@@ -6,6 +6,7 @@ from torch.nn import functional as F
 
 from hanner.model.can import Convolution
 from hanner.model.fusion import CrossAttention
+from hanner.model.gru import GRU
 
 
 class Recurrent(nn.Module):
@@ -82,7 +83,7 @@ Layer = Recurrent | Convolution | ResidualConvolution | Positions | TransformerL
 def encoder_layers(kind: str, inputs: int, *, hidden: int, layers: int, heads: int) -> list[Layer]:
     widths = [inputs] + [2 * hidden] * (layers - 1)
     if kind in ("lstm", "gru"):
-        return [Recurrent(nn.LSTM if kind == "lstm" else nn.GRU, w, hidden) for w in widths]
+        return [Recurrent(nn.LSTM if kind == "lstm" else GRU, w, hidden) for w in widths]
     if kind == "cnn":
         return [Convolution(width, 2 * hidden, 3) for width in widths]
     if kind == "dilated":
