@@ -1,11 +1,18 @@
 # The runs behind docs/results.md, in the order that `python -m pipeline grid` takes them.
 resources: full
 runs:
-  - {systems: [clgp], datasets: [resume, weibo], seeds: [1, 2, 3]}
-  - {systems: [clgp], datasets: [msra, cluener]}
+  - {systems: [clgp], datasets: [resume, weibo], seeds: [1, 2, 3], resources: rich}
+  - {systems: [clgp], datasets: [msra], overrides: [whole_train=true], resources: rich}
+  - systems: [clgp]
+    datasets: [weibo]
+    seeds: [1, 2, 3]
+    resources: rich
+    overrides: [train.fusion=concat, train.fusion=self, train.fusion=CL+GP, train.fusion=CP+GL]
+  - {systems: [clgp-small], datasets: [resume, weibo], seeds: [1, 2, 3]}
+  - {systems: [clgp-small], datasets: [msra, cluener]}
   - {systems: [can], datasets: [resume, weibo], seeds: [1, 2, 3]}
   - {systems: [softlexicon, bigru-crf, cnn-bigru-crf], datasets: [resume, weibo]}
-  - systems: [clgp]
+  - systems: [clgp-small]
     datasets: [resume, weibo]
     overrides:
       - train.fusion=concat

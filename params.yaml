@@ -1,7 +1,7 @@
 # docs/parameters.md explains every entry. Vary one with `dvc exp run -S train.lr=0.006`.
 dataset: pku98  # pku98, resume, weibo, msra, cluener, custom, and more in docs/data.md
 resources: bundled  # bundled, full, rich
-model: clgp  # a preset of src/hanner/presets.yaml
+model: clgp-small  # a preset of src/hanner/presets.yaml
 seed: 1
 device: auto
 whole_train: false
@@ -15,6 +15,7 @@ train:
   learned_words: null
   glyph_channels: null
   segmentation: null
+  segment_scale: null
   fusion: null
   heads: null
   scaled_attention: null
@@ -25,6 +26,7 @@ train:
   bert_states: null
   local: null
   window: null
+  local_attention: null
   encoder: null
   hidden: null
   layers: null

@@ -34,7 +34,7 @@ from pipeline.tables import put_row, read_rows
 
 TABLE, PLOT = paths.FIGURES / "few-labels.csv", paths.FIGURES / "few-labels.png"
 PAGE = Path("docs/pretraining.md")
-SYSTEMS = ["pretrained", "frozen-bert", "clgp", "spacy"]
+SYSTEMS = ["pretrained", "frozen-bert", "clgp-small", "spacy"]
 CORPORA = ["resume", "cluener", "address", "video-music-book"]
 SIZES = [300, 1000]
 _SEED = 1

@@ -35,7 +35,9 @@ def preset(model: str) -> Preset:
 
 
 def resolve(
-    model: str = "clgp", dataset: str = "custom", overrides: Mapping[str, Any] | None = None
+    model: str = "clgp-small",
+    dataset: str = "custom",
+    overrides: Mapping[str, Any] | None = None,
 ) -> Settings:
     """A preset's settings for a dataset. An override of None changes nothing."""
     chosen = preset(model)

@@ -61,12 +61,34 @@ models:
       bert_states: 8
 
   clgp:
+    about: CLGP, sized for accuracy. It does best with `resources=rich`.
+    settings:
+      width: 96
+      pooling: frequency
+      fused_width: 160
+      hidden: 128
+      character_dropout: 0.1
+      word_dropout: 0.1
+      learned_dropout: 0.3
+      optimiser: muon
+      lr: 0.003
+      head_lr_factor: 4
+      batch_characters: 1024
+      min_batches: 22
+    datasets:
+      resume: {epochs: 8}
+      weibo: {epochs: 6}
+      pku98: &clgp-large {batch_characters: 2500, character_dropout: 0.03}
+      msra: {<<: *clgp-large, epochs: 4, name_lists: 1000}
+      cluener: {epochs: 5, batch_characters: 1500}
+
+  clgp-small:
     about: CLGP, sized for speed on a CPU
     datasets:
       resume: {character_dropout: 0.05, word_dropout: 0.1}
 
   clgp-distilled:
-    about: The network of `clgp`, [taught](distillation.md) by another model
+    about: The network of `clgp-small`, [taught](distillation.md) by another model
     teacher: clgp-bert
     settings: {epochs: 6, batch_characters: 1500, lr: 0.004, dropout: 0.2, vector_dropout: 0.2}
     datasets:
@@ -134,7 +156,7 @@ models:
     datasets: *bigru-datasets
 
   clgp-bert:
-    about: CLGP with a fine-tuned BERT's output joined to the fused vector
+    about: The network of `clgp-small`, with a fine-tuned BERT's output joined to the fused vector
     settings: &with-bert
       bert: google-bert/bert-base-chinese
       warmup: 0.1
