@@ -48,11 +48,12 @@ def finished() -> set[Run]:
 
 
 def mean_test_f1(dataset: str, resources: str) -> dict[str, float]:
-    """Of each plain preset, over its seeds. A pretrained one does not depend on `resources`."""
+    """Of each plain preset, over its seeds: with `resources`, or the only ones that it has had."""
     rows = _read()
-    fits = (rows.resources == resources) | rows.system.map(lambda name: preset(name).pretrained)
-    plain = rows[(rows.dataset == dataset) & fits & (rows.overrides == "")]
-    return {str(name): float(runs["test_f1"].mean()) for name, runs in plain.groupby("system")}
+    plain = rows[(rows.dataset == dataset) & (rows.overrides == "")]
+    has_one = plain.groupby("system")["resources"].transform("nunique") == 1
+    chosen = plain[has_one | (plain.resources == resources)]
+    return {str(name): float(runs["test_f1"].mean()) for name, runs in chosen.groupby("system")}
 
 
 def add(row: dict[str, Any]) -> None:
@@ -71,6 +72,12 @@ def _mean(scores: "pd.Series[float]") -> str:
         return ""
     spread = f" ± {100 * scores.std():.2f}" if len(scores) > 1 else ""
     return f"{100 * scores.mean():.2f}{spread}"
+
+
+def _in_the_paper(run: Run) -> tuple[str, str, str]:
+    """A paper's figure stands beside each size of its system, however much of train that saw."""
+    changes = (item for item in run.overrides.split() if item.startswith("train."))
+    return run.dataset, run.system.removesuffix("-small"), " ".join(changes)
 
 
 def _tables(declared: list[Run]) -> str:
@@ -97,7 +104,7 @@ def _tables(declared: list[Run]) -> str:
                 seeds, dev, test = list(rows["seed"]), _mean(rows["dev_f1"]), _mean(rows["test_f1"])
                 asides = {words: _mean(rows[name]) for name, words in _ASIDES.items()}
                 test += "".join(f" ({words}: {mean})" for words, mean in asides.items() if mean)
-            theirs = published.get((run.dataset, run.system, run.overrides))
+            theirs = published.get(_in_the_paper(run))
             cells = [
                 f"`{run.system}` {run.overrides.replace('train.', '')}".strip(),
                 "" if rows is None else ", ".join(map(str, seeds)),

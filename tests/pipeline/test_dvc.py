@@ -58,7 +58,7 @@ def first_run(tmp_path_factory):
         (path / name).parent.mkdir(parents=True, exist_ok=True)
         (shutil.copytree if (ROOT / name).is_dir() else shutil.copy)(ROOT / name, path / name)
     params = yaml.safe_load((ROOT / "params.yaml").read_bytes())
-    params |= {"dataset": "custom", "resources": "bundled", "model": "clgp", "seed": 1}
+    params |= {"dataset": "custom", "resources": "bundled", "model": "clgp-small", "seed": 1}
     params["train"] = dict.fromkeys(params["train"]) | SMALL
     params["benchmark"] = {
         "characters": 200,
@@ -138,7 +138,9 @@ def test_one_teacher_serves_every_seed_and_labels_no_dev_or_test_text(repository
     held_out = [d.text for part in (corpus(20, seed=1), corpus(30, seed=2)) for d in part]
     (repository.path / "more.txt").write_text("\n".join([*held_out, "陈静去了南京"]), "utf-8")
     small = " ".join(f"-S +teacher.train.{name}={value}" for name, value in SMALL.items())
-    chosen = f"-S model=clgp-distilled -S teacher.model=clgp {small} -S unlabelled.file=more.txt"
+    chosen = (
+        f"-S model=clgp-distilled -S teacher.model=clgp-small {small} -S unlabelled.file=more.txt"
+    )
     stages = repository.stages_run(f"dvc exp run evaluate {chosen}")
     assert stages == ["teacher", "label", "train", "export", "evaluate"]
     assert repository.json("metrics/eval.json")["test"]["f1"] > 0.9
@@ -153,7 +155,7 @@ def test_a_bad_unlabelled_file_is_refused_before_the_teacher_trains(repository, 
     (posts := tmp_path / "posts.csv").write_text(
         "question,answer\n王芳来了吗,王芳还没来\n", "utf-8"
     )
-    chosen = f"-S model=clgp-distilled -S teacher.model=clgp -S unlabelled.file={posts}"
+    chosen = f"-S model=clgp-distilled -S teacher.model=clgp-small -S unlabelled.file={posts}"
     done = repository(f"dvc exp run teacher {chosen} -S teacher.seed=9", check=False)
     assert done.returncode
     assert "posts.csv: cannot tell which column is the text" in done.stderr
@@ -185,7 +187,7 @@ def test_a_slip_gets_one_line(repository):
 
 
 def test_the_grid_adds_each_row_once_and_runs_the_experiments_own_code(repository):
-    runs = [{"systems": ["clgp"], "datasets": ["custom"], "overrides": ["train.epochs=1"]}]
+    runs = [{"systems": ["clgp-small"], "datasets": ["custom"], "overrides": ["train.epochs=1"]}]
     (repository.path / "grid.yaml").write_text(
         yaml.safe_dump({"resources": "bundled", "runs": runs})
     )

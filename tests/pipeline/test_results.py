@@ -30,7 +30,8 @@ def test_a_run_on_all_of_train_has_no_dev_score(copy):
     run = Run("clgp", "msra", "full", 1, "whole_train=true")
     results.add({**run._asdict(), "test_f1": 0.9, "test_short_f1": 0.92})
     results.write_tables([run])
-    assert "| 1 |  | 90.00 (under 250 characters: 92.00) |" in results.PAGE.read_text("utf-8")
+    page = results.PAGE.read_text("utf-8")
+    assert "| 1 |  | 90.00 (under 250 characters: 92.00) | 95.17 |" in page
 
 
 def test_distilled_rows_have_a_table_of_their_own(copy):
@@ -55,6 +56,17 @@ def test_the_plot_takes_the_mean_of_a_presets_plain_runs(copy, model, tmp_path):
     tradeoff.tradeoff([shutil.copytree(model, tmp_path / "clgp")])
     assert tradeoff.TABLE.read_text().splitlines()[1].startswith("clgp,0.55,")
     assert tradeoff.PLOT.read_bytes().startswith(b"\x89PNG")
+
+
+def test_runs_with_different_resources_are_never_averaged(copy):
+    for system, resources, f1 in [
+        ("can", "full", 0.5),
+        ("can", "rich", 0.6),
+        ("clgp", "rich", 0.7),
+    ]:
+        results.add({**Run(system, "weibo", resources, 1, "")._asdict(), "test_f1": f1})
+    assert results.mean_test_f1("weibo", "full") == {"can": 0.5, "clgp": 0.7}
+    assert results.mean_test_f1("weibo", "bundled") == {"clgp": 0.7}
 
 
 def test_the_published_table_is_that_of_the_committed_rows(copy):
