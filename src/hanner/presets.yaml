@@ -76,7 +76,7 @@ models:
       batch_characters: 1024
       min_batches: 22
     datasets:
-      resume: {epochs: 8}
+      resume: {hidden: 192, dropout: 0.4, learned_dropout: 0.1, batch_characters: 1500}
       weibo: {epochs: 6}
       pku98: &clgp-large {batch_characters: 2500, character_dropout: 0.03}
       msra: {<<: *clgp-large, epochs: 4, name_lists: 1000}
