@@ -12,8 +12,9 @@ from hanner.features.states import FrozenBert
 from hanner.features.variants import build_folding
 from hanner.folder.shipped import BACKBONE
 from hanner.inspection import heat_maps, knowledge
+from hanner.model.backbone import Backbone
 from hanner.model.bert import quantise
-from hanner.model.inputs import to_batch, with_distinct
+from hanner.model.inputs import Vocabulary, to_batch, with_distinct
 from hanner.presets import preset, presets, resolve
 from hanner.settings import NAMES
 from hanner.tagging.engine import Engine
@@ -29,7 +30,7 @@ SYSTEMS = [
     *((name, "") for name in presets()["models"]),
     *(("clgp", overrides.replace("train.", "")) for overrides in sorted(ABLATIONS)),
     ("clgp", "encoder=dilated layers=4 local=residual optimiser=muon"),
-    ("can", "optimiser=adadelta"),
+    ("can", "optimiser=adadelta segment_scale=6 local_attention=4"),
     ("clgp-bert", "bert_frozen=true"),
     ("bert", "bert_frozen_layers=1"),
     ("clgp", "precision=bf16"),
@@ -69,6 +70,19 @@ def test_system(name, overrides, resources, tiny_bert, tmp_path):
         np.testing.assert_allclose(
             engine.emissions(alone)[0], exported[row, : len(text)], atol=1e-4
         )
+
+
+def test_word_places_reach_the_encoder_at_their_scale(resources):
+    settings = resolve("bigru-crf", overrides=SMALL | {"encoder": "none", "segment_scale": 6})
+    nothing = np.empty(0, np.int64)
+    backbone = Backbone(
+        settings.network,
+        settings.training,
+        tables=resources.tables,
+        vocabulary=Vocabulary(characters=nothing, words=nothing),
+    )
+    batch = to_batch(resources.featuriser(settings.network)(["在北京"]), torch.device("cpu"))
+    assert backbone.eval()(batch)[0, :, -4:].tolist() == [[0, 0, 0, 6], [6, 0, 0, 0], [0, 0, 6, 0]]
 
 
 def test_bert_stays_frozen_when_told(resources, tiny_bert, tmp_path):
