@@ -1,4 +1,4 @@
-# Makes the weights in src/hanner/shipped: `dvc repro pipeline/pretraining/dvc.yaml`. It takes an hour.
+# Makes the weights in src/hanner/shipped: `dvc repro pipeline/pretraining/dvc.yaml`. It takes hours.
 # The outputs come to gigabytes, so DVC keeps no second copy. Shards persist, so that a stage resumes.
 stages:
   corpora:

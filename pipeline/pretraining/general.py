@@ -12,6 +12,7 @@ from safetensors.torch import load_file
 from hanner.corpus.document import Document
 from hanner.corpus.read import read_corpus
 from hanner.distillation.teacher import model_labelled
+from hanner.evaluation.scores import predict, score
 from hanner.features.characters import Arrays, Characters
 from hanner.features.featuriser import Featuriser
 from hanner.features.variants import build_folding
@@ -19,6 +20,7 @@ from hanner.model.network import CrfHead
 from hanner.scheme import IMPOSSIBLE, legal_moves
 from hanner.tagging.decoding import Decoder
 from hanner.tagging.engine import Engine
+from hanner.tagging.tagger import Tagger
 from hanner.training.examples import OUTSIDE
 from hanner.training.model_labelled import ModelLabelled
 from hanner.training.storage import Model, load_model
@@ -101,9 +103,9 @@ def general() -> None:
 
     torch.manual_seed(given.seed)
     parent, (corpus, names) = _parent(), next(iter(UNSEEN.items()))
-    history = train(
+    train(
         gold + varied,
-        [relabelled(document, names) for document in read_corpus(paths.split(corpus, "dev"))],
+        [],  # The dev corpus has another convention, so it would choose an epoch by chance.
         paths.GENERAL,
         settings=parent.settings.changed(**chosen.settings),
         parent=parent,
@@ -115,4 +117,6 @@ def general() -> None:
     )
     parts = corpora | {"cluener": partial, "varied": varied, "model_labelled": taught.documents}
     sizes = {name: sum(len(document.text) for document in part) for name, part in parts.items()}
-    write_json(paths.FIGURES / "general.json", {"characters": sizes, "dev_f1": history[-1].dev_f1})
+    dev = [relabelled(document, names) for document in read_corpus(paths.split(corpus, "dev"))]
+    f1 = score(dev, predict(Tagger(paths.GENERAL), dev))["f1"]
+    write_json(paths.FIGURES / "general.json", {"characters": sizes, "dev_f1": round(f1, 4)})

@@ -20,7 +20,7 @@ text:
 bert:
   name: google-bert/bert-base-chinese
   layers: 8
-  characters: 3000000
+  characters: 8000000
 
 words: 260000
 regressed: 192
@@ -50,13 +50,13 @@ backbone:
     weight_decay: 0.03
     warmup: 0.02
     averaging: 0.0
-    epochs: 8
+    epochs: 4
     batch_characters: 3000
 
 general:
   repeats: {uner-gsdsimp: 3, cmner: 3}
   model_labelled: [crud-news, cmrc2018, drcd, cpp-wiki, lawbench, fewclue]
-  model_labelled_sentences: 45000
+  model_labelled_sentences: 90000
   varied: 20000
   rolls: 2500
   settings:
@@ -67,5 +67,5 @@ general:
     lr: 0.002
     weight_decay: 0.01
     averaging: 0.99
-    epochs: 1
+    epochs: 2
     batch_characters: 3000
