@@ -62,7 +62,7 @@ models:
 
   clgp:
     about: CLGP, sized for accuracy. It does best with `resources=rich`.
-    settings:
+    settings: &clgp
       width: 96
       pooling: frequency
       fused_width: 160
@@ -134,15 +134,22 @@ models:
       embeddings: C
       width: 300
       segmentation: true
+      segment_scale: 6
       fusion: concat
       fused_width: 0
       encoder: gru
       hidden: 150
+      dropout: 0.4
+      character_dropout: 0.1
+      lr: 0.003
+      head_lr_factor: 3
       epochs: 8
       batch_characters: 1024
+      min_batches: 22
     datasets: &bigru-datasets
-      weibo: {epochs: 16}
-      msra: {epochs: 3, lr: 0.001}
+      weibo: {epochs: 14}
+      pku98: &bigru-large {dropout: 0.2, character_dropout: 0.03, batch_characters: 2000}
+      msra: {<<: *bigru-large, epochs: 3, name_lists: 1000}
 
   cnn-bigru-crf:
     about: Its baseline with a convolution
@@ -152,22 +159,31 @@ models:
   can:
     about: >-
       CAN-NER: segmentation, convolutional attention, BiGRU and global attention, with no lexicon
-    settings: {<<: *bigru, local: attention, global_attention: 300}
+    settings: {<<: *bigru, local: attention, local_attention: 32, global_attention: 32}
     datasets: *bigru-datasets
 
   clgp-bert:
-    about: The network of `clgp-small`, with a fine-tuned BERT's output joined to the fused vector
+    about: >-
+      The network of `clgp-small`, with a fine-tuned BERT's output joined to the fused vector. On
+      MSRA it is that of `clgp`, and BERT is frozen unless `bert_states` is 0.
     settings: &with-bert
       bert: google-bert/bert-base-chinese
       warmup: 0.1
       averaging: 0.0
       epochs: 5
       batch_characters: 512
-    datasets: &bert-datasets
-      resume: {epochs: 3, bert_frozen_layers: 3, bert_lr: 0.00005}
-      weibo: {bert_frozen_layers: 3, bert_lr: 0.00005}
-      pku98: {epochs: 2}
-      msra: {epochs: 3}
+    datasets:
+      <<: &bert-datasets
+        resume: {epochs: 3, bert_frozen_layers: 3, bert_lr: 0.00005}
+        weibo: {bert_frozen_layers: 3, bert_lr: 0.00005}
+        pku98: {epochs: 2}
+        msra: {epochs: 3}
+      msra:
+        <<: [*clgp-large, *clgp]
+        bert_states: 8
+        averaging: 0.99
+        epochs: 3
+        name_lists: 1000
 
   bert:
     about: A fine-tuned BERT and a CRF
