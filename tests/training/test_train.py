@@ -186,7 +186,7 @@ def test_a_rate_that_yaml_reads_as_text():
     [
         ("clgp", "auto", True, None),
         ("clgp", "bf16", True, torch.bfloat16),
-        ("can", "auto", True, torch.bfloat16),
+        ("softlexicon", "auto", True, torch.bfloat16),
         ("bert", "auto", True, torch.bfloat16),
         ("bert", "auto", False, None),
         ("bert", "fp32", True, None),
