@@ -79,7 +79,7 @@ models:
       resume: {hidden: 192, dropout: 0.4, learned_dropout: 0.1, batch_characters: 1500}
       weibo: {epochs: 6}
       pku98: &clgp-large {batch_characters: 2500, character_dropout: 0.03}
-      msra: {<<: *clgp-large, pooling: mean, epochs: 4, name_lists: 1000}
+      msra: {<<: *clgp-large, pooling: mean, epochs: 6, name_lists: 1000}
       cluener: {epochs: 5, batch_characters: 1500}
 
   clgp-small:
