@@ -2,7 +2,7 @@
 resources: full
 runs:
   - {systems: [clgp], datasets: [resume, weibo], seeds: [1, 2, 3], resources: rich}
-  - {systems: [clgp], datasets: [msra], overrides: [whole_train=true], resources: rich}
+  - {systems: [clgp, can, clgp-bert], datasets: [msra], overrides: [whole_train=true], resources: rich}
   - systems: [clgp]
     datasets: [weibo]
     seeds: [1, 2, 3]
@@ -10,8 +10,9 @@ runs:
     overrides: [train.fusion=concat, train.fusion=self, train.fusion=CL+GP, train.fusion=CP+GL]
   - {systems: [clgp-small], datasets: [resume, weibo], seeds: [1, 2, 3]}
   - {systems: [clgp-small], datasets: [msra, cluener]}
-  - {systems: [can], datasets: [resume, weibo], seeds: [1, 2, 3]}
-  - {systems: [softlexicon, bigru-crf, cnn-bigru-crf], datasets: [resume, weibo]}
+  - {systems: [can], datasets: [resume, weibo], seeds: [1, 2, 3], resources: rich}
+  - {systems: [bigru-crf, cnn-bigru-crf], datasets: [resume, weibo], resources: rich}
+  - {systems: [softlexicon], datasets: [resume, weibo]}
   - systems: [clgp-small]
     datasets: [resume, weibo]
     overrides:
@@ -34,7 +35,6 @@ runs:
       - train.encoder=transformer train.layers=2 train.heads=4
   - {systems: [clgp-bert, bert], datasets: [resume, weibo]}
   - {systems: [clgp-bert], datasets: [resume, weibo], overrides: [train.fusion=concat]}
-  - {systems: [can], datasets: [msra]}
   - {systems: [clgp-paper], datasets: [resume]}
   - {systems: [clgp-distilled], datasets: [weibo], seeds: [1, 2, 3]}
   - {systems: [clgp-distilled], datasets: [resume], seeds: [1, 2, 3], overrides: [teacher.model=bert]}

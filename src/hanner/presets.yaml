@@ -147,9 +147,10 @@ models:
       batch_characters: 1024
       min_batches: 22
     datasets: &bigru-datasets
+      resume: {epochs: 14, lr: 0.002, dropout: 0.3, character_dropout: 0.05}
       weibo: {epochs: 14}
-      pku98: &bigru-large {dropout: 0.2, character_dropout: 0.03, batch_characters: 2000}
-      msra: {<<: *bigru-large, epochs: 3, name_lists: 1000}
+      pku98: &bigru-large {dropout: 0.2, character_dropout: 0.03, batch_characters: 2500}
+      msra: {<<: *bigru-large, optimiser: muon, epochs: 3, name_lists: 1000}
 
   cnn-bigru-crf:
     about: Its baseline with a convolution
