@@ -41,4 +41,4 @@ runs:
   - {systems: [pretrained], datasets: [weibo, resume, cluener], seeds: [1, 2, 3], resources: bundled}
   - {systems: [pretrained], datasets: [msra], resources: bundled}
   - {systems: [pretrained], datasets: [cmeee], overrides: [train.nested=true, ""], resources: bundled}
-  - {systems: [pretrained-distilled], datasets: [weibo], seeds: [1, 2, 3], resources: bundled}
+  - {systems: [pretrained-distilled], datasets: [weibo], seeds: [1, 2], resources: bundled}
