@@ -26,12 +26,13 @@ def _plot(table: "pd.DataFrame", dataset: str) -> None:
 
     figure = Figure(figsize=(6.4, 3.8), layout="constrained")
     axes = figure.subplots()
-    for row in table.to_dict("records"):
+    for row in table.sort_values("test_f1", ascending=False).to_dict("records"):
         place = (row["characters_per_second"], 100 * row["test_f1"])
-        axes.plot(*place, "D" if preset(row["system"]).teacher else "o", color="tab:blue")
-        axes.annotate(row["system"], place, (7, 0), textcoords="offset points", va="center")
+        axes.plot(*place, "D" if preset(row["system"]).teacher else "o", label=row["system"])
+    # Systems can all but coincide, so names beside the points would overlap.
+    figure.legend(loc="outside right center")
     axes.set(xscale="log", xlabel="characters a second, on one core", ylabel="test F1")
-    axes.set(title=dataset.capitalize(), xlim=(None, 8 * table["characters_per_second"].max()))
+    axes.set_title(dataset.capitalize())
     axes.xaxis.set_major_formatter("{x:,.0f}")
     axes.grid(alpha=0.3)
     with replacing(PLOT) as draft:
