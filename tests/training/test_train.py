@@ -196,3 +196,10 @@ def test_a_cpu_takes_bf16_where_it_pays(monkeypatch, model, precision, has_bf16,
     monkeypatch.setattr(torch.cpu, "_is_avx512_bf16_supported", lambda: has_bf16)
     settings = resolve(model, overrides={"precision": precision})
     assert Worker(torch.device("cpu")).autocast_type(settings) == expected
+
+
+@pytest.mark.parametrize(("width", "expected"), [(32, None), (300, torch.bfloat16)])
+def test_a_wide_global_attention_takes_bf16(monkeypatch, width, expected):
+    monkeypatch.setattr(torch.cpu, "_is_avx512_bf16_supported", lambda: True)
+    settings = resolve("can", overrides={"global_attention": width})
+    assert Worker(torch.device("cpu")).autocast_type(settings) == expected
