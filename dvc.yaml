@@ -8,14 +8,10 @@ stages:
       - pipeline/params.py
       - pipeline/paths.py
       - src/hanner/corpus
+      - src/hanner/document.py
       - src/hanner/errors.py
-      - src/hanner/extras.py
-      - src/hanner/presets.py
-      - src/hanner/reading.py
-      - src/hanner/settings.py
-      - src/hanner/sources
-      - src/hanner/validation.py
-      - src/hanner/writing.py
+      - src/hanner/files
+      - src/hanner/training
     outs: [data/raw/corpus, data/raw/fonts, data/raw/words]
 
   convert:
@@ -32,14 +28,10 @@ stages:
       - pipeline/paths.py
       - pipeline/privacy.py
       - src/hanner/corpus
+      - src/hanner/document.py
       - src/hanner/errors.py
-      - src/hanner/extras.py
-      - src/hanner/output
-      - src/hanner/presets.py
-      - src/hanner/reading.py
-      - src/hanner/settings.py
-      - src/hanner/validation.py
-      - src/hanner/writing.py
+      - src/hanner/files
+      - src/hanner/training
     # File by file: an experiment fails on a dependency inside a folder that the cache never had.
     outs:
       - data/corpus/train.jsonl
@@ -63,30 +55,13 @@ stages:
       - pipeline/params.py
       - pipeline/paths.py
       - src/hanner/corpus
+      - src/hanner/document.py
       - src/hanner/errors.py
-      - src/hanner/extras.py
-      - src/hanner/features/build_lexicon.py
-      - src/hanner/features/characters.py
-      - src/hanner/features/lexicon.py
-      - src/hanner/features/states.py
-      - src/hanner/features/trie.py
-      - src/hanner/features/variants.py
-      - src/hanner/features/vectors.py
-      - src/hanner/machine.py
-      - src/hanner/model/bert.py
-      - src/hanner/model/dropout.py
-      - src/hanner/model/inputs.py
-      - src/hanner/model/quantised_bert.py
-      - src/hanner/presets.py
-      - src/hanner/reading.py
-      - src/hanner/runtime.py
-      - src/hanner/settings.py
-      - src/hanner/sources/bundles.py
-      - src/hanner/sources/fetch.py
-      - src/hanner/training/digests.py
-      - src/hanner/training/frozen_bert.py
-      - src/hanner/validation.py
-      - src/hanner/writing.py
+      - src/hanner/features
+      - src/hanner/files
+      - src/hanner/model
+      - src/hanner/runtime
+      - src/hanner/training
     outs: [data/lexicon]
     metrics:
       - metrics/lexicon.json: {cache: false}
@@ -100,17 +75,11 @@ stages:
       - pipeline/params.py
       - pipeline/paths.py
       - src/hanner/corpus
+      - src/hanner/document.py
       - src/hanner/errors.py
-      - src/hanner/extras.py
-      - src/hanner/features/characters.py
-      - src/hanner/features/glyphs.py
-      - src/hanner/features/variants.py
-      - src/hanner/presets.py
-      - src/hanner/reading.py
-      - src/hanner/settings.py
-      - src/hanner/sources
-      - src/hanner/validation.py
-      - src/hanner/writing.py
+      - src/hanner/features
+      - src/hanner/files
+      - src/hanner/training
     outs: [data/glyphs]
     plots:
       - metrics/glyphs.png: {cache: false}
@@ -124,15 +93,11 @@ stages:
       - pipeline/paths.py
       - pipeline/pinyin.py
       - src/hanner/corpus
+      - src/hanner/document.py
       - src/hanner/errors.py
-      - src/hanner/extras.py
       - src/hanner/features
-      - src/hanner/folder/contents.py
-      - src/hanner/folder/manifest.py
-      - src/hanner/folder/migrations.py
-      - src/hanner/reading.py
-      - src/hanner/runtime.py
-      - src/hanner/writing.py
+      - src/hanner/files
+      - src/hanner/runtime
     outs: [data/pinyin]
     metrics:
       - metrics/pinyin.json: {cache: false}
@@ -144,7 +109,7 @@ stages:
       - model
       - device
       - teacher
-      - src/hanner/presets.yaml: [datasets, models]
+      - src/hanner/training/presets.yaml: [datasets, models]
     deps:
       - data/corpus/train.jsonl
       - data/corpus/dev.jsonl
@@ -156,25 +121,18 @@ stages:
       - pipeline/teacher.py
       - pipeline/train.py
       - src/hanner/corpus
+      - src/hanner/document.py
       - src/hanner/errors.py
-      - src/hanner/evaluation/scores.py
-      - src/hanner/extras.py
+      - src/hanner/evaluation
       - src/hanner/features
-      - src/hanner/folder
-      - src/hanner/machine.py
+      - src/hanner/files
       - src/hanner/model
-      - src/hanner/output
-      - src/hanner/presets.py
-      - src/hanner/reading.py
-      - src/hanner/runtime.py
+      - src/hanner/rules
+      - src/hanner/runtime
       - src/hanner/scheme.py
-      - src/hanner/settings.py
-      - src/hanner/shipped/backbone
-      - src/hanner/sources
       - src/hanner/tagging
       - src/hanner/training
-      - src/hanner/validation.py
-      - src/hanner/writing.py
+      - src/hanner/shipped/backbone
     outs: [data/teacher]
 
   label:
@@ -185,7 +143,7 @@ stages:
       - teacher.seed
       - unlabelled
       - custom.encoding
-      - src/hanner/presets.yaml: [unlabelled]
+      - src/hanner/training/presets.yaml: [unlabelled]
     deps:
       - data/corpus/train.jsonl
       - data/corpus/dev.jsonl
@@ -199,25 +157,17 @@ stages:
       - pipeline/teacher.py
       - pipeline/train.py
       - src/hanner/corpus
-      - src/hanner/distillation
+      - src/hanner/document.py
       - src/hanner/errors.py
-      - src/hanner/evaluation/scores.py
-      - src/hanner/extras.py
+      - src/hanner/evaluation
       - src/hanner/features
-      - src/hanner/folder
-      - src/hanner/machine.py
+      - src/hanner/files
       - src/hanner/model
-      - src/hanner/output
-      - src/hanner/presets.py
-      - src/hanner/reading.py
-      - src/hanner/runtime.py
+      - src/hanner/rules
+      - src/hanner/runtime
       - src/hanner/scheme.py
-      - src/hanner/settings.py
-      - src/hanner/sources
       - src/hanner/tagging
       - src/hanner/training
-      - src/hanner/validation.py
-      - src/hanner/writing.py
     outs: [data/model-labelled]
 
   train:
@@ -230,7 +180,7 @@ stages:
       - whole_train
       - train
       - distributed
-      - src/hanner/presets.yaml: [datasets, "models.${model}"]
+      - src/hanner/training/presets.yaml: [datasets, "models.${model}"]
     deps:
       - data/corpus/train.jsonl
       - data/corpus/dev.jsonl
@@ -242,25 +192,18 @@ stages:
       - pipeline/paths.py
       - pipeline/train.py
       - src/hanner/corpus
+      - src/hanner/document.py
       - src/hanner/errors.py
-      - src/hanner/evaluation/scores.py
-      - src/hanner/extras.py
+      - src/hanner/evaluation
       - src/hanner/features
-      - src/hanner/folder
-      - src/hanner/machine.py
+      - src/hanner/files
       - src/hanner/model
-      - src/hanner/output
-      - src/hanner/presets.py
-      - src/hanner/reading.py
-      - src/hanner/runtime.py
+      - src/hanner/rules
+      - src/hanner/runtime
       - src/hanner/scheme.py
-      - src/hanner/settings.py
-      - src/hanner/shipped/backbone
-      - src/hanner/sources
       - src/hanner/tagging
       - src/hanner/training
-      - src/hanner/validation.py
-      - src/hanner/writing.py
+      - src/hanner/shipped/backbone
     outs: [data/trained]
     plots:
       - metrics/curves.csv: {cache: false, x: epoch, y: dev_f1}
@@ -273,25 +216,14 @@ stages:
       - data/trained
       - pipeline/export.py
       - pipeline/paths.py
+      - src/hanner/corpus
       - src/hanner/errors.py
-      - src/hanner/extras.py
       - src/hanner/features
-      - src/hanner/folder
-      - src/hanner/machine.py
+      - src/hanner/files
       - src/hanner/model
-      - src/hanner/reading.py
-      - src/hanner/runtime.py
+      - src/hanner/runtime
       - src/hanner/scheme.py
-      - src/hanner/settings.py
-      - src/hanner/sources
-      - src/hanner/tagging
-      - src/hanner/training/digests.py
-      - src/hanner/training/export.py
-      - src/hanner/training/frozen_bert.py
-      - src/hanner/training/resources.py
-      - src/hanner/training/storage.py
-      - src/hanner/validation.py
-      - src/hanner/writing.py
+      - src/hanner/training
     outs: [data/model]
 
   evaluate:
@@ -304,26 +236,16 @@ stages:
       - pipeline/params.py
       - pipeline/paths.py
       - src/hanner/corpus
+      - src/hanner/document.py
       - src/hanner/errors.py
       - src/hanner/evaluation
-      - src/hanner/extras.py
-      - src/hanner/features/characters.py
-      - src/hanner/features/featuriser.py
-      - src/hanner/features/lexicon.py
-      - src/hanner/features/pinyin.py
-      - src/hanner/features/segmentation.py
-      - src/hanner/features/states.py
-      - src/hanner/features/trie.py
-      - src/hanner/folder
-      - src/hanner/output
-      - src/hanner/presets.py
-      - src/hanner/reading.py
-      - src/hanner/runtime.py
+      - src/hanner/features
+      - src/hanner/files
+      - src/hanner/rules
+      - src/hanner/runtime
       - src/hanner/scheme.py
-      - src/hanner/settings.py
       - src/hanner/tagging
-      - src/hanner/validation.py
-      - src/hanner/writing.py
+      - src/hanner/training
     plots:
       - metrics/confusion.csv: {cache: false, template: confusion, x: predicted, y: gold}
     metrics:
@@ -341,25 +263,16 @@ stages:
       - pipeline/params.py
       - pipeline/paths.py
       - src/hanner/corpus
+      - src/hanner/document.py
       - src/hanner/errors.py
-      - src/hanner/extras.py
       - src/hanner/features
-      - src/hanner/folder
-      - src/hanner/machine.py
+      - src/hanner/files
       - src/hanner/model
-      - src/hanner/presets.py
-      - src/hanner/reading.py
-      - src/hanner/runtime.py
+      - src/hanner/rules
+      - src/hanner/runtime
       - src/hanner/scheme.py
-      - src/hanner/settings.py
-      - src/hanner/sources
       - src/hanner/tagging
-      - src/hanner/training/digests.py
-      - src/hanner/training/frozen_bert.py
-      - src/hanner/training/resources.py
-      - src/hanner/training/storage.py
-      - src/hanner/validation.py
-      - src/hanner/writing.py
+      - src/hanner/training
     plots:
       - metrics/speed.png: {cache: false}
     metrics:

@@ -1,7 +1,7 @@
 # docs/parameters.md explains every entry. Vary one with `dvc exp run -S train.lr=0.006`.
 dataset: pku98  # pku98, resume, weibo, msra, cluener, custom, and more in docs/data.md
 resources: bundled  # bundled, full, rich
-model: clgp-small  # a preset of src/hanner/presets.yaml
+model: clgp-small  # a preset of src/hanner/training/presets.yaml
 seed: 1
 device: auto
 whole_train: false

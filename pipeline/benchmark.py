@@ -3,10 +3,10 @@ from itertools import accumulate
 from typing import Any
 
 from hanner.corpus.read import read_corpus
-from hanner.machine import processor
-from hanner.tagging.engine import Engine
+from hanner.files.writing import replacing, write_json
+from hanner.runtime.engine import Engine
+from hanner.runtime.machine import processor
 from hanner.tagging.tagger import Tagger
-from hanner.writing import replacing, write_json
 from pipeline import params, paths
 from pipeline.benchmarks.peers import PEERS, System, ours
 

@@ -2,9 +2,9 @@ from hanner.corpus.datasets import read_files, read_ontonotes, read_public
 from hanner.corpus.nesting import flattened
 from hanner.corpus.splits import Splits, report_shared, statistics
 from hanner.errors import HannerError
-from hanner.output.formats import WRITERS
-from hanner.output.records import Tagged
-from hanner.writing import text_file, write_json
+from hanner.files.output.formats import WRITERS
+from hanner.files.output.records import Tagged
+from hanner.files.writing import text_file, write_json
 from pipeline import params, paths
 from pipeline.privacy import warn_if_exposed
 

@@ -1,10 +1,10 @@
-from hanner.writing import replacing
+from hanner.files.writing import replacing
 from pipeline import params, paths
 
 
 def download() -> None:
     """Fetch the corpus, fonts, dictionary and vectors, each checked by its sha256."""
-    from hanner.sources.bundles import copy_files, copy_fonts, copy_words
+    from hanner.corpus.bundles import copy_files, copy_fonts, copy_words
 
     given = params.load()
     with replacing(paths.RAW_CORPUS.parent) as raw:

@@ -2,9 +2,9 @@ import csv
 
 from hanner.corpus.read import read_corpus
 from hanner.evaluation.mistakes import confusions
-from hanner.output.sheets import as_cell
+from hanner.files.output.sheets import as_cell
+from hanner.files.writing import text_file, write_json
 from hanner.tagging.tagger import Tagger
-from hanner.writing import text_file, write_json
 from pipeline import params, paths
 
 _SHORT = 250

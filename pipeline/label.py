@@ -5,8 +5,8 @@ from tempfile import TemporaryDirectory
 from hanner.corpus.datasets import read_public
 from hanner.corpus.read import read_corpus
 from hanner.corpus.sources import read_texts
-from hanner.presets import presets
-from hanner.writing import replacing
+from hanner.files.writing import replacing
+from hanner.training.presets import presets
 from pipeline import params, paths
 from pipeline.privacy import warn_if_exposed
 from pipeline.teacher import leave_unused
@@ -14,7 +14,7 @@ from pipeline.teacher import leave_unused
 
 def _public_texts(name: str) -> list[str]:
     """The Weibo posts, or a corpus's training part without its labels."""
-    from hanner.sources.bundles import copy_files
+    from hanner.corpus.bundles import copy_files
 
     with TemporaryDirectory() as scratch:
         copy_files(name, folder := Path(scratch))
@@ -31,7 +31,7 @@ def label() -> None:
         leave_unused(paths.MODEL_LABELLED)
         return
 
-    from hanner.distillation import teacher as teaching
+    from hanner.training.distillation import teacher as teaching
 
     chosen, defaults = given.unlabelled, presets()["unlabelled"]
     usual = defaults.get(given.dataset, defaults["with_file" if chosen.file else "without_file"])

@@ -1,11 +1,11 @@
-from hanner.writing import replacing, write_json
+from hanner.files.writing import replacing, write_json
 from pipeline import params, paths
 
 
 def lexicon() -> None:
     """Compile the dictionary and vectors into a trie and its tables."""
+    from hanner.corpus.bundles import RICH
     from hanner.features.build_lexicon import build_lexicon
-    from hanner.sources.bundles import RICH
     from hanner.training.frozen_bert import word_vectors
 
     given = params.load()

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from hanner.errors import HannerError
-from hanner.writing import text_file
+from hanner.files.writing import text_file
 
 _CLOSING = "<!-- end of table -->\n"
 

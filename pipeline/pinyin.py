@@ -2,8 +2,8 @@ from safetensors.numpy import save_file
 
 from hanner.corpus.read import read_corpus
 from hanner.features.pinyin import Pinyin
-from hanner.folder.contents import PINYIN
-from hanner.writing import replacing, write_json
+from hanner.files.writing import replacing, write_json
+from hanner.runtime.folder import PINYIN
 from pipeline import paths
 
 

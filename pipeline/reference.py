@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from hanner.presets import preset, presets
-from hanner.settings import NetworkSettings, TrainingSettings
+from hanner.training.presets import preset, presets
+from hanner.training.settings import NetworkSettings, TrainingSettings
 from pipeline.pages import fill, markdown
 
 PAGE = Path("docs/parameters.md")

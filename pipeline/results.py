@@ -3,8 +3,8 @@
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from hanner.presets import preset
-from hanner.writing import text_file
+from hanner.files.writing import text_file
+from hanner.training.presets import preset
 from pipeline import paths
 from pipeline.pages import fill
 

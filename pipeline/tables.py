@@ -4,7 +4,7 @@ import csv
 from pathlib import Path
 from typing import Any
 
-from hanner.writing import text_file
+from hanner.files.writing import text_file
 
 
 def read_rows(path: Path) -> list[dict[str, Any]]:

@@ -2,7 +2,7 @@ from pathlib import Path
 
 from hanner.corpus.read import read_corpus
 from hanner.corpus.sources import read_texts
-from hanner.writing import replacing, text_file
+from hanner.files.writing import replacing, text_file
 from pipeline import params, paths
 from pipeline.train import start_of
 

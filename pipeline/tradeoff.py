@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from hanner.errors import HannerError
-from hanner.machine import processor
-from hanner.presets import preset
+from hanner.files.writing import replacing, text_file
+from hanner.runtime.machine import processor
 from hanner.tagging.tagger import Tagger
-from hanner.writing import replacing, text_file
+from hanner.training.presets import preset
 from pipeline import params, paths, results
 from pipeline.benchmark import sample_texts
 from pipeline.benchmarks.peers import ours

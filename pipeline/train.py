@@ -7,9 +7,9 @@ import typer
 
 from hanner.corpus.read import read_corpus
 from hanner.errors import HannerError
-from hanner.folder.shipped import BACKBONE
-from hanner.presets import preset
-from hanner.writing import text_file, write_json
+from hanner.files.writing import text_file, write_json
+from hanner.runtime.shipped import BACKBONE
+from hanner.training.presets import preset
 from pipeline import params, paths
 
 

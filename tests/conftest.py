@@ -9,15 +9,15 @@ from hypothesis import settings
 from safetensors.numpy import save_file
 
 import hanner
+from hanner.corpus.downloads import SOURCES, fetch
 from hanner.features.build_lexicon import build_lexicon
 from hanner.features.glyphs import build_glyphs
 from hanner.features.pinyin import Pinyin
 from hanner.features.variants import build_folding
-from hanner.presets import resolve
-from hanner.sources.fetch import SOURCES, fetch
+from hanner.files.writing import replacing
+from hanner.training.presets import resolve
 from hanner.training.resources import Resources
 from hanner.training.train import train
-from hanner.writing import replacing
 from tests.support import NAMES, TEXTS, corpus
 
 settings.register_profile("quick", derandomize=True, deadline=None, database=None, max_examples=60)

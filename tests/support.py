@@ -8,8 +8,8 @@ from pathlib import Path
 
 from hypothesis import strategies as st
 
-from hanner.corpus.document import Document, Span
-from hanner.output.records import Tagged, as_jsonl
+from hanner.document import Document, Span
+from hanner.files.output.records import Tagged, as_jsonl
 
 ROOT = Path(__file__).parents[1]
 CASES = ROOT / "tests/cases"

@@ -9,11 +9,11 @@ import torch
 
 import hanner
 from hanner.features.build_lexicon import build_lexicon
-from hanner.folder.contents import VECTORS, WORDS
-from hanner.folder.migrations import IMPLIED_SETTINGS
 from hanner.model.inputs import to_batch
-from hanner.settings import NAMES
+from hanner.runtime.folder import VECTORS, WORDS
+from hanner.runtime.migrations import IMPLIED_SETTINGS
 from hanner.training.export import export
+from hanner.training.settings import NAMES
 from hanner.training.storage import load_model
 from hanner.training.train import train
 from tests import support

@@ -10,8 +10,8 @@ from pathlib import Path
 
 import pytest
 
+from hanner.corpus.downloads import Source, fetch
 from hanner.errors import HannerError
-from hanner.sources.fetch import Source, fetch
 from tests.support import run
 
 CONTENT = "语料".encode()
@@ -41,7 +41,7 @@ def site(tmp_path, monkeypatch):
     monkeypatch.setenv("HANNER_CACHE", str(tmp_path / "cache"))
     monkeypatch.setenv("no_proxy", "127.0.0.1")
     (folder := tmp_path / "site").mkdir()
-    monkeypatch.setattr("hanner.sources.fetch._PAUSES", (0, 0))
+    monkeypatch.setattr("hanner.corpus.downloads._PAUSES", (0, 0))
     server = HTTPServer(("127.0.0.1", 0), partial(Handler, directory=folder))
     threading.Thread(target=server.serve_forever, args=[0.01]).start()
 
@@ -110,7 +110,7 @@ def test_a_file_of_the_hub_comes_from_its_endpoint_and_then_its_cache(site, tmp_
     (file := folder / f"a/b/resolve/{REVISION}/file").parent.mkdir(parents=True)
     file.write_bytes(CONTENT)
     pinned = Source(name="toy", sha256=SHA256, repository="a/b", revision=REVISION, member="file")
-    script = f"from hanner.sources.fetch import *; print(fetch({pinned!r}))"
+    script = f"from hanner.corpus.downloads import *; print(fetch({pinned!r}))"
     hub = {"HF_ENDPOINT": source("").url[:-1], "HF_HUB_CACHE": str(tmp_path / "hub")}
     for offline in "01":
         done = run(sys.executable, "-c", script, env=os.environ | hub | {"HF_HUB_OFFLINE": offline})

@@ -6,8 +6,8 @@ from typing import Annotated, Any
 
 import typer
 
-from hanner.corpus.document import labels_of
 from hanner.corpus.read import read_corpus
+from hanner.document import labels_of
 from pipeline import params, paths
 from pipeline.benchmark import sample_texts
 
@@ -16,7 +16,7 @@ ModelPath = Annotated[Path, typer.Option(help="A model folder, or general.")]
 
 
 def _report(figures: dict[str, Any]) -> None:
-    from hanner.machine import processor
+    from hanner.runtime.machine import processor
 
     print(json.dumps({"hardware": processor(), **figures}, indent=2))
 
@@ -50,8 +50,8 @@ def speed(
     repeats: Count = 5,
 ) -> None:
     """Time models on one core beside their bare encoder, with more labels, and as a command."""
-    from hanner.folder.shipped import locate
-    from hanner.tagging.engine import Engine
+    from hanner.runtime.engine import Engine
+    from hanner.runtime.shipped import locate
     from hanner.tagging.tagger import Tagger
     from pipeline.benchmarks import parts, peers, timing
 

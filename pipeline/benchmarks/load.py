@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 import psutil
 
-from hanner.corpus.document import to_record
+from hanner.document import to_record
 from hanner.errors import HannerError
 from hanner.tagging.tagger import Tagger
 from pipeline.benchmarks.footprint import HANNER

@@ -15,10 +15,10 @@ import torch
 from hanner.model.crf import CRF
 from hanner.model.encoders import Recurrent
 from hanner.model.operators import ExportedRecurrent
-from hanner.runtime import open_session
+from hanner.runtime.decoding import Decoder
+from hanner.runtime.engine import Engine
+from hanner.runtime.onnx_session import open_session
 from hanner.scheme import tag_count
-from hanner.tagging.decoding import Decoder
-from hanner.tagging.engine import Engine
 from hanner.tagging.tagger import Tagger
 from hanner.training.storage import load_model
 from pipeline.benchmarks.footprint import HANNER

@@ -10,8 +10,8 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
+from hanner.corpus.downloads import pinned_revision
 from hanner.errors import HannerError
-from hanner.sources.fetch import pinned_revision
 from hanner.tagging.tagger import Tagger
 
 System = Callable[[Sequence[str]], object]

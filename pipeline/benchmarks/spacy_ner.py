@@ -6,8 +6,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from hanner.corpus.document import Document, Span
-from hanner.sources.bundles import copy_files
+from hanner.corpus.bundles import copy_files
+from hanner.document import Document, Span
 
 _EPOCHS, _BATCH, _DROPOUT = 15, 8, 0.1
 

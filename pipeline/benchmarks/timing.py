@@ -13,7 +13,7 @@ from typing import Any
 
 from threadpoolctl import threadpool_limits
 
-from hanner.tagging.engine import Engine
+from hanner.runtime.engine import Engine
 from hanner.tagging.tagger import Tagger
 from pipeline.benchmarks.peers import System
 

@@ -11,16 +11,16 @@ import torch
 from safetensors.numpy import save_file
 
 from hanner.features.lexicon import Rows
-from hanner.folder.contents import CHARACTERS, VECTORS, WORDS
-from hanner.folder.destination import Destination
+from hanner.files.writing import replacing, write_json
 from hanner.model.backbone import Backbone
 from hanner.model.inputs import Vocabulary
-from hanner.presets import resolve
-from hanner.settings import Settings
+from hanner.runtime.folder import CHARACTERS, VECTORS, WORDS
+from hanner.training.destination import Destination
 from hanner.training.examples import frequent_vocabulary
+from hanner.training.presets import resolve
 from hanner.training.resources import Resources
+from hanner.training.settings import Settings
 from hanner.training.storage import Model, save_model
-from hanner.writing import replacing, write_json
 from pipeline.pretraining import params, paths
 from pipeline.pretraining.conventions import GENERAL
 from pipeline.pretraining.fitting import Lessons, fit

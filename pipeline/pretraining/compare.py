@@ -7,11 +7,11 @@ from typing import Annotated
 
 import typer
 
-from hanner.corpus.document import Document, Span, with_labels
 from hanner.corpus.read import read_corpus
-from hanner.tagging.quantities import LABELS
+from hanner.document import Document, Span, with_labels
+from hanner.files.writing import write_json
+from hanner.rules.quantities import LABELS
 from hanner.tagging.tagger import Tagger
-from hanner.writing import write_json
 from pipeline.benchmarks import peers
 from pipeline.benchmarks.spacy_ner import spacy_document
 from pipeline.pages import fill, markdown

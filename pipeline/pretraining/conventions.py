@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 from functools import cache
 
-from hanner.corpus.document import Document, labels_of
 from hanner.corpus.pieces import training_pieces
 from hanner.corpus.read import read_corpus
+from hanner.document import Document, labels_of
 from pipeline.pretraining import paths
 
 GENERAL = "general"

@@ -1,10 +1,10 @@
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from hanner.corpus.bundles import copy_files
 from hanner.corpus.datasets import PUBLIC_DATASETS, read_public
-from hanner.output.records import Tagged, as_jsonl
-from hanner.sources.bundles import copy_files
-from hanner.writing import text_file
+from hanner.files.output.records import Tagged, as_jsonl
+from hanner.files.writing import text_file
 from pipeline.pretraining import paths
 
 

@@ -9,12 +9,9 @@ stages:
       - pipeline/pretraining/corpora.py
       - pipeline/pretraining/paths.py
       - src/hanner/corpus
+      - src/hanner/document.py
       - src/hanner/errors.py
-      - src/hanner/extras.py
-      - src/hanner/output
-      - src/hanner/reading.py
-      - src/hanner/sources
-      - src/hanner/writing.py
+      - src/hanner/files
     outs:
       - data/pretraining/corpora: {cache: false}
 
@@ -32,17 +29,11 @@ stages:
       - pipeline/pretraining/sources.py
       - pipeline/pretraining/text.py
       - src/hanner/corpus
-      - src/hanner/distillation/selection.py
+      - src/hanner/document.py
       - src/hanner/errors.py
-      - src/hanner/extras.py
-      - src/hanner/features/characters.py
-      - src/hanner/features/variants.py
-      - src/hanner/presets.py
-      - src/hanner/reading.py
-      - src/hanner/settings.py
-      - src/hanner/sources
-      - src/hanner/validation.py
-      - src/hanner/writing.py
+      - src/hanner/features
+      - src/hanner/files
+      - src/hanner/training
     outs:
       - data/pretraining/text.jsonl: {cache: false}
     metrics:
@@ -63,24 +54,13 @@ stages:
       - pipeline/pretraining/states.py
       - pipeline/pretraining/text.py
       - src/hanner/corpus
-      - src/hanner/distillation/selection.py
+      - src/hanner/document.py
       - src/hanner/errors.py
-      - src/hanner/extras.py
-      - src/hanner/features/characters.py
-      - src/hanner/features/states.py
-      - src/hanner/features/variants.py
-      - src/hanner/machine.py
-      - src/hanner/model/bert.py
-      - src/hanner/model/dropout.py
-      - src/hanner/model/inputs.py
-      - src/hanner/model/quantised_bert.py
-      - src/hanner/presets.py
-      - src/hanner/reading.py
-      - src/hanner/runtime.py
-      - src/hanner/settings.py
-      - src/hanner/sources
-      - src/hanner/validation.py
-      - src/hanner/writing.py
+      - src/hanner/features
+      - src/hanner/files
+      - src/hanner/model
+      - src/hanner/runtime
+      - src/hanner/training
     outs:
       - data/pretraining/bert.onnx: {cache: false}
 
@@ -101,24 +81,13 @@ stages:
       - pipeline/pretraining/states.py
       - pipeline/pretraining/text.py
       - src/hanner/corpus
-      - src/hanner/distillation/selection.py
+      - src/hanner/document.py
       - src/hanner/errors.py
-      - src/hanner/extras.py
-      - src/hanner/features/characters.py
-      - src/hanner/features/states.py
-      - src/hanner/features/variants.py
-      - src/hanner/machine.py
-      - src/hanner/model/bert.py
-      - src/hanner/model/dropout.py
-      - src/hanner/model/inputs.py
-      - src/hanner/model/quantised_bert.py
-      - src/hanner/presets.py
-      - src/hanner/reading.py
-      - src/hanner/runtime.py
-      - src/hanner/settings.py
-      - src/hanner/sources
-      - src/hanner/validation.py
-      - src/hanner/writing.py
+      - src/hanner/features
+      - src/hanner/files
+      - src/hanner/model
+      - src/hanner/runtime
+      - src/hanner/training
     outs:
       - data/pretraining/states: {cache: false, persist: true}
 
@@ -138,22 +107,11 @@ stages:
       - pipeline/pretraining/vocabulary.py
       - pipeline/pretraining/word_lists.py
       - src/hanner/corpus
-      - src/hanner/distillation/selection.py
+      - src/hanner/document.py
       - src/hanner/errors.py
-      - src/hanner/extras.py
-      - src/hanner/features/build_lexicon.py
-      - src/hanner/features/characters.py
-      - src/hanner/features/lexicon.py
-      - src/hanner/features/new_words.py
-      - src/hanner/features/trie.py
-      - src/hanner/features/variants.py
-      - src/hanner/features/vectors.py
-      - src/hanner/presets.py
-      - src/hanner/reading.py
-      - src/hanner/settings.py
-      - src/hanner/sources
-      - src/hanner/validation.py
-      - src/hanner/writing.py
+      - src/hanner/features
+      - src/hanner/files
+      - src/hanner/training
     outs:
       - data/pretraining/vocabulary.json: {cache: false}
     metrics:
@@ -176,21 +134,12 @@ stages:
       - pipeline/pretraining/word_lists.py
       - pipeline/pretraining/words.py
       - src/hanner/corpus
-      - src/hanner/distillation/selection.py
+      - src/hanner/document.py
       - src/hanner/errors.py
-      - src/hanner/extras.py
       - src/hanner/features
-      - src/hanner/folder/contents.py
-      - src/hanner/folder/manifest.py
-      - src/hanner/folder/migrations.py
-      - src/hanner/machine.py
-      - src/hanner/presets.py
-      - src/hanner/reading.py
-      - src/hanner/runtime.py
-      - src/hanner/settings.py
-      - src/hanner/sources
-      - src/hanner/validation.py
-      - src/hanner/writing.py
+      - src/hanner/files
+      - src/hanner/runtime
+      - src/hanner/training
     outs:
       - data/pretraining/words: {cache: false}
       - data/pretraining/word-states: {cache: false, persist: true}
@@ -217,25 +166,17 @@ stages:
       - pipeline/pretraining/teacher.py
       - pipeline/pretraining/text.py
       - src/hanner/corpus
-      - src/hanner/distillation/selection.py
+      - src/hanner/document.py
       - src/hanner/errors.py
-      - src/hanner/evaluation/scores.py
-      - src/hanner/extras.py
+      - src/hanner/evaluation
       - src/hanner/features
-      - src/hanner/folder
-      - src/hanner/machine.py
+      - src/hanner/files
       - src/hanner/model
-      - src/hanner/output
-      - src/hanner/presets.py
-      - src/hanner/reading.py
-      - src/hanner/runtime.py
+      - src/hanner/rules
+      - src/hanner/runtime
       - src/hanner/scheme.py
-      - src/hanner/settings.py
-      - src/hanner/sources
       - src/hanner/tagging
       - src/hanner/training
-      - src/hanner/validation.py
-      - src/hanner/writing.py
     outs:
       - data/pretraining/teacher.safetensors: {cache: false}
       - data/pretraining/axes.safetensors: {cache: false}
@@ -260,25 +201,17 @@ stages:
       - pipeline/pretraining/teacher.py
       - pipeline/pretraining/text.py
       - src/hanner/corpus
-      - src/hanner/distillation/selection.py
+      - src/hanner/document.py
       - src/hanner/errors.py
-      - src/hanner/evaluation/scores.py
-      - src/hanner/extras.py
+      - src/hanner/evaluation
       - src/hanner/features
-      - src/hanner/folder
-      - src/hanner/machine.py
+      - src/hanner/files
       - src/hanner/model
-      - src/hanner/output
-      - src/hanner/presets.py
-      - src/hanner/reading.py
-      - src/hanner/runtime.py
+      - src/hanner/rules
+      - src/hanner/runtime
       - src/hanner/scheme.py
-      - src/hanner/settings.py
-      - src/hanner/sources
       - src/hanner/tagging
       - src/hanner/training
-      - src/hanner/validation.py
-      - src/hanner/writing.py
     outs:
       - data/pretraining/targets: {cache: false, persist: true}
 
@@ -287,7 +220,7 @@ stages:
     cmd: python -m pipeline.pretraining backbone
     params:
       - pipeline/pretraining/params.yaml: [seed, device, backbone]
-      - src/hanner/presets.yaml: [models.pretrained.settings]
+      - src/hanner/training/presets.yaml: [models.pretrained.settings]
     deps:
       - data/pretraining/corpora
       - data/pretraining/text.jsonl
@@ -307,25 +240,17 @@ stages:
       - pipeline/pretraining/teacher.py
       - pipeline/pretraining/text.py
       - src/hanner/corpus
-      - src/hanner/distillation/selection.py
+      - src/hanner/document.py
       - src/hanner/errors.py
-      - src/hanner/evaluation/scores.py
-      - src/hanner/extras.py
+      - src/hanner/evaluation
       - src/hanner/features
-      - src/hanner/folder
-      - src/hanner/machine.py
+      - src/hanner/files
       - src/hanner/model
-      - src/hanner/output
-      - src/hanner/presets.py
-      - src/hanner/reading.py
-      - src/hanner/runtime.py
+      - src/hanner/rules
+      - src/hanner/runtime
       - src/hanner/scheme.py
-      - src/hanner/settings.py
-      - src/hanner/sources
       - src/hanner/tagging
       - src/hanner/training
-      - src/hanner/validation.py
-      - src/hanner/writing.py
     outs:
       - data/pretraining/backbone: {cache: false}
       - data/pretraining/general-head.safetensors: {cache: false}
@@ -360,25 +285,17 @@ stages:
       - pipeline/pretraining/variations.py
       - pipeline/pretraining/word_lists.py
       - src/hanner/corpus
-      - src/hanner/distillation
+      - src/hanner/document.py
       - src/hanner/errors.py
-      - src/hanner/evaluation/scores.py
-      - src/hanner/extras.py
+      - src/hanner/evaluation
       - src/hanner/features
-      - src/hanner/folder
-      - src/hanner/machine.py
+      - src/hanner/files
       - src/hanner/model
-      - src/hanner/output
-      - src/hanner/presets.py
-      - src/hanner/reading.py
-      - src/hanner/runtime.py
+      - src/hanner/rules
+      - src/hanner/runtime
       - src/hanner/scheme.py
-      - src/hanner/settings.py
-      - src/hanner/sources
       - src/hanner/tagging
       - src/hanner/training
-      - src/hanner/validation.py
-      - src/hanner/writing.py
     outs:
       - data/pretraining/general: {cache: false}
     metrics:
@@ -396,18 +313,12 @@ stages:
       - pipeline/pretraining/paths.py
       - pipeline/pretraining/ship.py
       - src/hanner/corpus
+      - src/hanner/document.py
       - src/hanner/errors.py
-      - src/hanner/extras.py
       - src/hanner/features
-      - src/hanner/folder
-      - src/hanner/machine.py
+      - src/hanner/files
       - src/hanner/model
-      - src/hanner/reading.py
-      - src/hanner/runtime.py
+      - src/hanner/rules
+      - src/hanner/runtime
       - src/hanner/scheme.py
-      - src/hanner/settings.py
-      - src/hanner/sources
-      - src/hanner/tagging
       - src/hanner/training
-      - src/hanner/validation.py
-      - src/hanner/writing.py

@@ -14,19 +14,19 @@ from typing import Annotated, Any
 import numpy as np
 import typer
 
-from hanner.corpus.document import Document
 from hanner.corpus.read import read_corpus
 from hanner.corpus.splits import hold_out, with_dev
+from hanner.document import Document
 from hanner.errors import unknown
 from hanner.evaluation.scores import predict, score
-from hanner.folder.shipped import BACKBONE
-from hanner.machine import processor
-from hanner.presets import preset, resolve
+from hanner.files.writing import replacing
+from hanner.runtime.machine import processor
+from hanner.runtime.shipped import BACKBONE
 from hanner.tagging.tagger import Tagger
+from hanner.training.presets import preset, resolve
 from hanner.training.resources import Resources
 from hanner.training.storage import eager_engine, load_model
 from hanner.training.train import train
-from hanner.writing import replacing
 from pipeline.benchmarks.spacy_ner import trained_spacy
 from pipeline.pages import fill, markdown
 from pipeline.pretraining import paths

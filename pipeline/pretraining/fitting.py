@@ -8,17 +8,17 @@ from dataclasses import dataclass
 import numpy as np
 import torch
 
+from hanner.corpus.downloads import cache_folder
 from hanner.features.characters import Ints
 from hanner.features.featuriser import Featuriser
+from hanner.files.writing import replacing
 from hanner.model.inputs import Batch, to_batch, with_distinct
-from hanner.settings import TrainingSettings
-from hanner.sources.fetch import cache_folder
 from hanner.training.devices import Worker, choose_device, flushing_denormals
 from hanner.training.digests import digest_of, source_digest
 from hanner.training.examples import planned
 from hanner.training.loop import read_checkpoint
+from hanner.training.settings import TrainingSettings
 from hanner.training.step import Stepper
-from hanner.writing import replacing
 from pipeline.pretraining import params
 from pipeline.pretraining.heads import Heads
 from pipeline.pretraining.text import Sentence

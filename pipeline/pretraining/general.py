@@ -9,23 +9,23 @@ import numpy as np
 import torch
 from safetensors.torch import load_file
 
-from hanner.corpus.document import Document
 from hanner.corpus.read import read_corpus
-from hanner.distillation.teacher import model_labelled
+from hanner.document import Document
 from hanner.evaluation.scores import predict, score
 from hanner.features.characters import Arrays, Characters
 from hanner.features.featuriser import Featuriser
 from hanner.features.variants import build_folding
+from hanner.files.writing import write_json
 from hanner.model.network import CrfHead
+from hanner.runtime.decoding import Decoder
+from hanner.runtime.engine import Engine
 from hanner.scheme import IMPOSSIBLE, legal_moves
-from hanner.tagging.decoding import Decoder
-from hanner.tagging.engine import Engine
 from hanner.tagging.tagger import Tagger
+from hanner.training.distillation.teacher import model_labelled
 from hanner.training.examples import OUTSIDE
 from hanner.training.model_labelled import ModelLabelled
 from hanner.training.storage import Model, load_model
 from hanner.training.train import train
-from hanner.writing import write_json
 from pipeline.pretraining import params, paths
 from pipeline.pretraining.conventions import (
     AS_GENERAL,

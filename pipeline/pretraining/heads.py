@@ -6,7 +6,7 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from hanner.corpus.document import Document
+from hanner.document import Document
 from hanner.model.backbone import Backbone
 from hanner.model.inputs import Batch, mask_of
 from hanner.scheme import tag_count, tag_ids

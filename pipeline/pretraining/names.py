@@ -4,7 +4,7 @@ import random
 from collections import defaultdict
 from collections.abc import Iterable
 
-from hanner.corpus.document import Document
+from hanner.document import Document
 from pipeline.pretraining import word_lists
 
 _RARE_SURNAMES = (

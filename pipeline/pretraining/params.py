@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from hanner.validation import Checked, NonNegative, Size, validate
+from hanner.training.validation import Checked, NonNegative, Size, validate
 from pipeline.params import Seed, read_yaml
 from pipeline.pretraining import paths
 

@@ -8,8 +8,8 @@ from pathlib import Path
 
 import numpy as np
 
-from hanner.machine import usable_cores
-from hanner.writing import replacing
+from hanner.files.writing import replacing
+from hanner.runtime.machine import usable_cores
 
 logger = logging.getLogger("hanner.pipeline")
 

@@ -8,13 +8,13 @@ from pathlib import Path
 from safetensors.torch import load_file, save
 
 from hanner.corpus.read import read_corpus
-from hanner.folder.contents import CHARACTERS, WEIGHTS, WORDS, ModelFolder
-from hanner.folder.manifest import Manifest
-from hanner.folder.shipped import BACKBONE, GENERAL, SHIPPED
-from hanner.tagging.quantities import LABELS
+from hanner.files.writing import replacing
+from hanner.rules.quantities import LABELS
+from hanner.runtime.folder import CHARACTERS, WEIGHTS, WORDS, ModelFolder
+from hanner.runtime.manifest import Manifest
+from hanner.runtime.shipped import BACKBONE, GENERAL, SHIPPED
 from hanner.training.export import write_onnx
 from hanner.training.storage import load_model
-from hanner.writing import replacing
 from pipeline.pretraining import paths
 
 CARD = "MODEL_CARD.md"

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from hanner.corpus.datasets import cmeee_dev_lines
-from hanner.sources.fetch import fetch, sources_under
+from hanner.corpus.downloads import fetch, sources_under
 
 
 def _lines(path: Path) -> list[str]:

@@ -5,9 +5,9 @@ from pathlib import Path
 
 import numpy as np
 
-from hanner.features.states import FrozenBert, by_length
 from hanner.features.variants import build_folding
-from hanner.writing import replacing
+from hanner.files.writing import replacing
+from hanner.runtime.bert_states import FrozenBert, by_length
 from pipeline.pretraining import params, paths
 from pipeline.pretraining.shards import Shards, complete, sharded
 from pipeline.pretraining.text import Sentence, read_sentences

@@ -6,17 +6,17 @@ from pathlib import Path
 from statistics import mean
 from tempfile import TemporaryDirectory
 
-from hanner.corpus.document import Document
 from hanner.corpus.read import read_corpus
+from hanner.document import Document
 from hanner.evaluation.scores import predict, score
-from hanner.folder.shipped import BACKBONE
-from hanner.machine import processor
-from hanner.presets import resolve
+from hanner.files.writing import replacing
+from hanner.runtime.machine import processor
+from hanner.runtime.shipped import BACKBONE
 from hanner.tagging.suggestion import suggest
 from hanner.tagging.tagger import Tagger
+from hanner.training.presets import resolve
 from hanner.training.storage import eager_engine, load_model
 from hanner.training.train import train
-from hanner.writing import replacing
 from pipeline.pages import fill, markdown
 from pipeline.pretraining import paths
 from pipeline.tables import put_row, read_rows

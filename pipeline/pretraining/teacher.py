@@ -8,11 +8,11 @@ from safetensors.torch import load_model, save_model
 from hanner.features.characters import CODE_POINTS, Arrays, Characters, Ints, code_points
 from hanner.features.featuriser import Featuriser, batches
 from hanner.features.variants import build_folding
+from hanner.files.writing import replacing
 from hanner.model.backbone import Backbone
 from hanner.model.bert import StatesEmbedder
 from hanner.model.inputs import Tables, Vocabulary, mask_of, to_batch
-from hanner.settings import Settings
-from hanner.writing import replacing
+from hanner.training.settings import Settings
 from pipeline.pretraining import params, paths
 from pipeline.pretraining.conventions import AS_GENERAL
 from pipeline.pretraining.fitting import Lessons, fit

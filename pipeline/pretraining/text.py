@@ -4,12 +4,12 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from hanner.corpus.datasets import PUBLIC_DATASETS
-from hanner.corpus.document import Document
 from hanner.corpus.pieces import training_pieces
 from hanner.corpus.read import read_corpus
-from hanner.distillation.selection import Sieve
+from hanner.document import Document
 from hanner.features.variants import build_folding
-from hanner.writing import text_file, write_json
+from hanner.files.writing import text_file, write_json
+from hanner.training.distillation.selection import Sieve
 from pipeline.pretraining import params, paths, sources
 
 _SHORTEST = 6

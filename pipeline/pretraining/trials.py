@@ -11,13 +11,13 @@ from safetensors.numpy import load_file, save_file
 
 from hanner.corpus.read import read_corpus
 from hanner.errors import unknown
-from hanner.folder.contents import VECTORS
-from hanner.presets import resolve
+from hanner.runtime.folder import VECTORS
 from hanner.training.loop import best_epoch
+from hanner.training.presets import resolve
 from hanner.training.resources import Resources
 from hanner.training.storage import Model, load_model
 from hanner.training.train import train
-from hanner.validation import validate
+from hanner.training.validation import validate
 from pipeline.pages import fill, markdown
 from pipeline.params import read_yaml
 from pipeline.pretraining import params, paths

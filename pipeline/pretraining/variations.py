@@ -4,7 +4,7 @@ import random
 import re
 from collections.abc import Iterator, Sequence
 
-from hanner.corpus.document import Document, Span
+from hanner.document import Document, Span
 from pipeline.pretraining.names import Names
 
 Part = tuple[str, str | None]

@@ -9,7 +9,7 @@ from hanner.features.build_lexicon import Entry, folded_keys, is_word
 from hanner.features.characters import RARE_HAN
 from hanner.features.new_words import occurrences
 from hanner.features.variants import build_folding, is_common_han
-from hanner.writing import text_file, write_json
+from hanner.files.writing import text_file, write_json
 from pipeline.pretraining import params, paths, word_lists
 from pipeline.pretraining.text import read_sentences
 

@@ -3,10 +3,10 @@
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from hanner.corpus.bundles import copy_files
+from hanner.corpus.downloads import SOURCES, fetch, sources_under
 from hanner.features.build_lexicon import Entry, read_word_list
 from hanner.features.vectors import Vectors, read_spacy
-from hanner.sources.bundles import copy_files
-from hanner.sources.fetch import SOURCES, fetch, sources_under
 
 JIEBA = "jieba/dict.txt"
 PEOPLE = "hanlp-dict/persons.txt"

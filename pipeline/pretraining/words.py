@@ -6,12 +6,12 @@ from safetensors.numpy import save_file
 from hanner.features.build_lexicon import Entry, folded_keys, kinds, with_zero_row
 from hanner.features.characters import Characters, code_points
 from hanner.features.lexicon import Lexicon
-from hanner.features.states import FrozenBert
 from hanner.features.trie import Trie
 from hanner.features.variants import build_folding
 from hanner.features.vectors import reduced_states
-from hanner.folder.contents import CHARACTERS, VECTORS, WORDS
-from hanner.writing import replacing
+from hanner.files.writing import replacing
+from hanner.runtime.bert_states import FrozenBert
+from hanner.runtime.folder import CHARACTERS, VECTORS, WORDS
 from pipeline.pretraining import paths, word_lists
 from pipeline.pretraining.shards import complete, sharded
 from pipeline.pretraining.vocabulary import read_vocabulary

@@ -3,12 +3,12 @@
 import os
 from collections.abc import Iterable
 
-from hanner.corpus.document import Entity
+from hanner.document import Entity
 from hanner.errors import HannerError
-from hanner.folder.shipped import GENERAL
-from hanner.learning import evaluate, train
+from hanner.runtime.shipped import GENERAL
 from hanner.tagging.dictionary import Dictionary, DictionaryLike
 from hanner.tagging.tagger import Tagger
+from hanner.training.api import evaluate, train
 
 __all__ = ["Dictionary", "Entity", "HannerError", "Tagger", "evaluate", "load", "train"]
 

@@ -5,7 +5,7 @@ import tomllib
 import pytest
 from PIL import Image
 
-from hanner.corpus.document import Document, Span
+from hanner.document import Document, Span
 from tests.support import (
     CASES,
     HANNER,

@@ -7,11 +7,11 @@ import json
 import openpyxl
 import pytest
 
-from hanner.corpus.document import Document, Entity, Span
 from hanner.corpus.read import read_corpus
+from hanner.document import Document, Entity, Span
 from hanner.errors import HannerError
-from hanner.output.formats import WRITERS, write
-from hanner.output.records import Tagged
+from hanner.files.output.formats import WRITERS, write
+from hanner.files.output.records import Tagged
 from tests.support import ROOT, SENTENCE, SENTENCE_SPANS, hanner, records, spans_of
 
 TEXT = "😀王芳\r\n去上海"

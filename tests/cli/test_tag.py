@@ -9,9 +9,9 @@ import sys
 
 import pytest
 
-from hanner.corpus.document import Entity, to_record
-from hanner.output.formats import WRITERS
-from hanner.output.records import Tagged
+from hanner.document import Entity, to_record
+from hanner.files.output.formats import WRITERS
+from hanner.files.output.records import Tagged
 from tests.support import (
     CASES,
     HANNER,

@@ -2,11 +2,11 @@
 
 import pytest
 
-from hanner.corpus.document import to_record
 from hanner.corpus.read import read_corpus
 from hanner.corpus.sources import read_texts
+from hanner.document import to_record
 from hanner.errors import HannerError
-from hanner.reading import read_text
+from hanner.files.reading import read_text
 from tests.support import CASES, records
 
 GOOD = sorted(p for kind in ("plain", "names", "awkward") for p in (CASES / kind).iterdir())

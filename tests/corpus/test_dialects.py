@@ -4,11 +4,11 @@ import json
 
 import pytest
 
-from hanner.corpus.document import Document, Span
 from hanner.corpus.options import CorpusOptions, read_tag_names
 from hanner.corpus.read import open_corpus, read_corpus
+from hanner.document import Document, Span
 from hanner.errors import HannerError
-from hanner.reading import read_text
+from hanner.files.reading import read_text
 from tests.corpus.test_cases import SAVED
 from tests.support import CASES, hanner, records, spans_of
 
@@ -152,7 +152,7 @@ def test_a_second_column_of_tags_is_noticed_however_late(read, monkeypatch):
 
 
 def test_an_array_on_one_line_may_pass_the_limit_of_a_line(read, monkeypatch):
-    monkeypatch.setattr("hanner.reading.MAX_LINE", 100)
+    monkeypatch.setattr("hanner.files.reading.MAX_LINE", 100)
     assert len(read([{"text": "王芳", "label": [[0, 2, "PER"]]}] * 20_000)) == 20_000
 
 

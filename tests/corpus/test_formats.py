@@ -4,12 +4,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from hanner.corpus.document import Document, Span
 from hanner.corpus.read import read_corpus
+from hanner.document import Document, Span
 from hanner.errors import HannerError
-from hanner.output.formats import WRITERS
-from hanner.output.records import Tagged
-from hanner.writing import text_file
+from hanner.files.output.formats import WRITERS
+from hanner.files.output.records import Tagged
+from hanner.files.writing import text_file
 from tests.support import any_text
 
 WANG = Document("王芳去沪", (Span(0, 2, "PER"), Span(3, 4, "LOC")))
@@ -168,7 +168,7 @@ def test_brat(read, tmp_path, line_end):
 
 
 def test_a_line_past_the_limit_is_refused(read, monkeypatch):
-    monkeypatch.setattr("hanner.reading.MAX_LINE", 1000)
+    monkeypatch.setattr("hanner.files.reading.MAX_LINE", 1000)
     with pytest.raises(HannerError, match="line 2: longer than 1,000 characters"):
         read("王 O\n" + "a" * 1_000_000)
 

@@ -3,9 +3,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from hanner.corpus.datasets import read_ontonotes, read_public
-from hanner.corpus.document import Document, Span
 from hanner.corpus.pieces import MAX_ENTITY, WINDOW, pieces, training_pieces
 from hanner.corpus.splits import hold_out, report_shared
+from hanner.document import Document, Span
 from hanner.errors import HannerError
 from tests.support import corpus
 

@@ -9,8 +9,8 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
-from hanner.corpus.texts import Row, TextOptions, text_blocks, without_faults
 from hanner.errors import HannerError
+from hanner.files.texts import Row, TextOptions, text_blocks, without_faults
 from tests.corpus.test_cases import SAVED
 
 FIRST, SECOND = '王芳说："去上海,\n再去北京。"', "今天下午没有别的安排。"

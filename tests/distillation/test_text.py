@@ -2,9 +2,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from hanner.corpus.document import Document, Span
-from hanner.distillation.augmentation import augmented
-from hanner.distillation.selection import select
+from hanner.document import Document, Span
+from hanner.training.distillation.augmentation import augmented
+from hanner.training.distillation.selection import select
 from tests.support import corpus
 
 LONG = "记者周启明昨天在杭州采访了青海盐湖研究所的三位研究员"

@@ -1,6 +1,6 @@
 import pytest
 
-from hanner.corpus.document import Document, Span
+from hanner.document import Document, Span
 from hanner.evaluation.mistakes import confusions, mistakes
 from hanner.evaluation.scores import named_and_nominal, score, unseen_recall
 from pipeline.benchmarks.timing import LENGTHS, measure

@@ -11,7 +11,7 @@ from hanner.features.characters import CODE_POINTS, RARE_HAN, Characters, code_p
 from hanner.features.glyphs import Font, build_glyphs, load_glyphs
 from hanner.features.segmentation import segment
 from hanner.features.variants import build_folding
-from hanner.presets import resolve
+from hanner.training.presets import resolve
 from tests.support import TEXTS
 
 

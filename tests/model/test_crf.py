@@ -10,8 +10,8 @@ import torch
 from torch.testing import assert_close
 
 from hanner.model.crf import CRF
+from hanner.runtime.decoding import Decoder
 from hanner.scheme import tag_ids
-from hanner.tagging.decoding import Decoder
 from hanner.training.targets import UNKNOWN, gold_loss, partial_loss, soft_loss
 
 LETTERS = "OBIESbies"
@@ -44,7 +44,7 @@ def path_probabilities(crf, emissions):
 
 @pytest.fixture(autouse=True, params=[10**6, 0], ids=["dense", "sparse"])
 def moves(request, monkeypatch):
-    monkeypatch.setattr("hanner.tagging.moves._FEW_TAGS", request.param)
+    monkeypatch.setattr("hanner.runtime.moves._FEW_TAGS", request.param)
 
 
 @pytest.mark.parametrize("seed", range(12))

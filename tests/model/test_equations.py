@@ -15,9 +15,9 @@ from hanner.model.encoders import Recurrent
 from hanner.model.fusion import CrossAttention, Fusion, partners
 from hanner.model.gru import GRU
 from hanner.model.inputs import to_batch
-from hanner.model.tables import GlyphTable, PinyinTable
-from hanner.presets import resolve
+from hanner.model.lookups import GlyphTable, PinyinTable
 from hanner.training.muon import orthogonalised
+from hanner.training.presets import resolve
 
 LENGTH = 4
 MASK = torch.tensor([[True] * LENGTH + [False] * 2])

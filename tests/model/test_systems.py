@@ -6,18 +6,18 @@ import torch
 import yaml
 
 import hanner
-from hanner.corpus.document import Document, Span
+from hanner.document import Document, Span
 from hanner.errors import HannerError
-from hanner.features.states import FrozenBert
 from hanner.features.variants import build_folding
-from hanner.folder.shipped import BACKBONE
-from hanner.inspection import heat_maps, knowledge
 from hanner.model.backbone import Backbone
 from hanner.model.bert import quantise
 from hanner.model.inputs import Vocabulary, to_batch, with_distinct
-from hanner.presets import preset, presets, resolve
-from hanner.settings import NAMES
-from hanner.tagging.engine import Engine
+from hanner.runtime.bert_states import FrozenBert
+from hanner.runtime.engine import Engine
+from hanner.runtime.shipped import BACKBONE
+from hanner.training.inspection import heat_maps, knowledge
+from hanner.training.presets import preset, presets, resolve
+from hanner.training.settings import NAMES
 from hanner.training.storage import load_model
 from hanner.training.train import train
 from pipeline import reference

@@ -12,8 +12,8 @@ import pytest
 import yaml
 
 import hanner
-from hanner.corpus.document import Document, Span
 from hanner.corpus.read import read_corpus
+from hanner.document import Document, Span
 from tests.conftest import SMALL
 from tests.support import ROOT, SENTENCE, SENTENCE_SPANS, corpus, run, spans_of, write_corpus
 

@@ -9,10 +9,10 @@ import yaml
 
 import hanner
 from hanner.corpus.datasets import PUBLIC_DATASETS
-from hanner.corpus.document import Document
+from hanner.document import Document
 from hanner.features.build_lexicon import Entry
-from hanner.features.states import FrozenBert
 from hanner.features.vectors import Vectors
+from hanner.runtime.bert_states import FrozenBert
 from hanner.training.step import Stepper
 from pipeline.pretraining import __main__ as stages
 from pipeline.pretraining import fitting, paths, ship, sources, states, word_lists

@@ -14,10 +14,10 @@ import httpx
 import pytest
 from fastapi.testclient import TestClient
 
-from hanner.corpus.document import to_record
+from hanner.document import to_record
+from hanner.runtime.engine import Engine
 from hanner.serving.http import create_app
 from hanner.serving.scheduler import ROUND_CHARACTERS, Scheduler
-from hanner.tagging.engine import Engine
 from hanner.tagging.tagger import Tagger
 from tests.support import HANNER, SENTENCE, SENTENCE_SPANS, TEXTS, hanner, refusal, spans_of
 

@@ -7,7 +7,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
-from hanner.corpus.document import to_record
+from hanner.document import to_record
 from hanner.errors import HannerError
 from hanner.tagging.tagger import Tagger
 from tests.support import ROOT, TEXTS, corpus, hanner, records, spans_of

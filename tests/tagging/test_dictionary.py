@@ -3,9 +3,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import hanner
-from hanner.corpus.document import Span
+from hanner.document import Span
 from hanner.errors import HannerError
-from hanner.tagging.engine import Engine
+from hanner.runtime.engine import Engine
 from tests.support import CASES, SENTENCE, any_text, records, spans_of
 
 

@@ -1,7 +1,7 @@
 import pytest
 
 import hanner
-from hanner.corpus.document import Entity
+from hanner.document import Entity
 from hanner.tagging.gaps import closed, trimmed
 from tests.support import spans_of
 

@@ -8,11 +8,11 @@ import pytest
 from hypothesis import given
 
 import hanner
-from hanner.corpus.document import with_labels
 from hanner.corpus.read import read_corpus
+from hanner.document import with_labels
 from hanner.evaluation.scores import predict, score
-from hanner.folder.shipped import SHIPPED
-from hanner.tagging.quantities import LABELS
+from hanner.rules.quantities import LABELS
+from hanner.runtime.shipped import SHIPPED
 from pipeline.benchmarks.timing import profile
 from tests import support
 from tests.support import CASES, SENTENCE, SENTENCE_SPANS, any_text, records, spans_of

@@ -1,6 +1,6 @@
 import pytest
 
-from hanner.corpus.document import Entity
+from hanner.document import Entity
 from hanner.tagging.dictionary import Constraints
 from hanner.tagging.merging import merged
 

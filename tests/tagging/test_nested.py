@@ -9,13 +9,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import hanner
-from hanner.corpus.document import Document, Entity, Span
 from hanner.corpus.nesting import flattened, inner, is_flat, layers, ordered
 from hanner.corpus.pieces import training_pieces
+from hanner.document import Document, Entity, Span
 from hanner.evaluation.mistakes import mistakes
 from hanner.evaluation.scores import predict, score, score_sets
-from hanner.output.formats import WRITERS
-from hanner.output.records import Tagged
+from hanner.files.output.formats import WRITERS
+from hanner.files.output.records import Tagged
 from hanner.tagging.dictionary import Constraints
 from hanner.tagging.merging import overlaid
 from hanner.tagging.suggestion import suggest

@@ -3,7 +3,7 @@ import re
 import pytest
 
 from hanner.features.variants import build_folding
-from hanner.tagging.quantities import quantities
+from hanner.rules.quantities import quantities
 
 _MARKED = re.compile(r"\[(.+?) ([A-Z]+)\]")
 

@@ -10,11 +10,11 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 import hanner
-from hanner.corpus.document import Span
 from hanner.corpus.pieces import WINDOW
+from hanner.document import Span
 from hanner.errors import HannerError
 from hanner.evaluation.scores import predict, score
-from hanner.tagging.engine import Engine
+from hanner.runtime.engine import Engine
 from tests.support import SENTENCE, SENTENCE_SPANS, TEXTS, any_text, corpus, run, spans_of
 
 

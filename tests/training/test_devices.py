@@ -3,8 +3,8 @@ import os
 import pytest
 import torch
 
-from hanner import machine
 from hanner.errors import HannerError
+from hanner.runtime import machine
 from hanner.training.devices import choose_device
 
 

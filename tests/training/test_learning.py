@@ -8,8 +8,8 @@ import openpyxl
 import pytest
 
 import hanner
-from hanner.corpus.document import Document, Span, to_record
 from hanner.corpus.splits import folds
+from hanner.document import Document, Span, to_record
 from hanner.evaluation.scores import f1_interval
 from tests import support
 from tests.support import ROOT, SENTENCE, SENTENCE_SPANS, corpus, spans_of, write_corpus

@@ -8,16 +8,16 @@ import torch
 from safetensors.numpy import load_file
 
 import hanner
-from hanner.corpus.document import Document, Span
+from hanner.document import Document, Span
 from hanner.errors import HannerError
 from hanner.features.build_lexicon import build_lexicon
 from hanner.features.characters import BOUNDARY, code_points
 from hanner.features.lexicon import Lexicon
-from hanner.folder.contents import VECTORS, WORDS
 from hanner.model.embedders import LexiconEmbedder
-from hanner.presets import resolve
+from hanner.runtime.folder import VECTORS, WORDS
 from hanner.training import frozen_bert
 from hanner.training.name_lists import name_lists
+from hanner.training.presets import resolve
 from hanner.training.train import train
 from tests.conftest import SMALL
 from tests.support import corpus, spans_of

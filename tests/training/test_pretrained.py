@@ -4,12 +4,12 @@ import numpy as np
 import pytest
 
 import hanner
-from hanner.corpus.document import Document, Span
+from hanner.document import Document, Span
 from hanner.features.lexicon import Lexicon, Rows
 from hanner.features.new_words import grown
 from hanner.features.trie import Trie
-from hanner.folder.shipped import BACKBONE
-from hanner.presets import resolve
+from hanner.runtime.shipped import BACKBONE
+from hanner.training.presets import resolve
 from hanner.training.recipe import default_model
 from hanner.training.storage import load_model
 from hanner.training.train import train

@@ -6,13 +6,13 @@ import pytest
 import torch
 
 import hanner
-from hanner.corpus.document import Document, Span
+from hanner.document import Document, Span
 from hanner.errors import HannerError
 from hanner.evaluation.scores import predict, score
 from hanner.model.inputs import to_batch
-from hanner.presets import resolve
 from hanner.training import loop
 from hanner.training.devices import Worker
+from hanner.training.presets import resolve
 from hanner.training.storage import eager_engine, load_model
 from hanner.training.train import train
 from tests.conftest import SMALL

@@ -9,8 +9,8 @@ from hanner.cli.running import output, protect_inputs
 from hanner.corpus.options import CorpusOptions
 from hanner.corpus.read import corpus_files, open_corpus
 from hanner.corpus.relabelling import report_unused
-from hanner.output.formats import output_format, write
-from hanner.output.records import Tagged
+from hanner.files.output.formats import output_format, write
+from hanner.files.output.records import Tagged
 
 logger = logging.getLogger(__name__)
 

@@ -3,12 +3,12 @@ from typing import Annotated
 
 import typer
 
-from hanner import learning
 from hanner.cli import options
 from hanner.cli.running import protect_inputs
 from hanner.cli.scores import print_scores
 from hanner.corpus.read import corpus_files
-from hanner.folder.shipped import locate
+from hanner.runtime.shipped import locate
+from hanner.training import api
 
 
 def evaluate(
@@ -36,7 +36,7 @@ def evaluate(
     """Score a model on a labelled file. An entity counts if its span and label are exact."""
     corpora = [file for path in (gold, *(train or ())) for file in corpus_files(path)]
     protect_inputs(report, [locate(model), dictionary, *corpora])
-    scores = learning.evaluate(
+    scores = api.evaluate(
         model,
         gold,
         train=train,

@@ -8,9 +8,8 @@ from hanner.cli import options
 from hanner.cli.running import output, protect_inputs
 from hanner.corpus.nesting import apart
 from hanner.corpus.tags import to_bioes
-from hanner.errors import HannerError
-from hanner.extras import needs
-from hanner.output.formats import printable
+from hanner.errors import HannerError, needs
+from hanner.files.output.formats import printable
 from hanner.tagging.tagger import Tagger
 
 logger = logging.getLogger(__name__)
@@ -25,7 +24,7 @@ def explain(
 ) -> None:
     """Draw a model's attention, and list each character's tag, reading and matched words."""
     with needs("train"):
-        from hanner import inspection
+        from hanner.training import inspection
         from hanner.training.storage import load_model
     from rich.console import Console
     from rich.table import Table

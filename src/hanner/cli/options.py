@@ -9,8 +9,8 @@ from hanner.corpus.offsets import OFFSETS
 from hanner.corpus.options import listed, read_tag_names
 from hanner.corpus.read import FORMATS
 from hanner.corpus.relabelling import parse_relabel
-from hanner.corpus.texts import TEXT_FORMATS
-from hanner.output.formats import OUTPUT_FORMATS
+from hanner.files.output.formats import OUTPUT_FORMATS
+from hanner.files.texts import TEXT_FORMATS
 
 Model = Annotated[Path, typer.Argument(help="A model folder, or general for the ready model.")]
 Format = Annotated[

@@ -14,8 +14,8 @@ from typing import NoReturn, TextIO
 import typer
 
 from hanner.errors import HannerError
-from hanner.output.formats import printable
-from hanner.writing import text_file
+from hanner.files.output.formats import printable
+from hanner.files.writing import text_file
 
 # Threads that spin while they wait starve each other on a busy machine. torch reads this on import.
 os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")

@@ -4,7 +4,7 @@ import json
 from typing import Any, TextIO
 
 from hanner.cli.running import output
-from hanner.output.formats import printable
+from hanner.files.output.formats import printable
 
 
 def _print_table(scores: dict[str, Any], stream: TextIO) -> None:

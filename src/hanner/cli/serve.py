@@ -7,8 +7,8 @@ from typing import Annotated
 import typer
 
 from hanner.cli import options
-from hanner.extras import needs
-from hanner.folder.shipped import GENERAL
+from hanner.errors import needs
+from hanner.runtime.shipped import GENERAL
 from hanner.tagging.tagger import Tagger
 
 logger = logging.getLogger(__name__)

@@ -8,10 +8,10 @@ from pathlib import Path
 from typing import cast
 
 from hanner.cli.running import output
-from hanner.corpus.texts import Row, TextOptions, text_blocks, without_faults
 from hanner.errors import HannerError
-from hanner.output.formats import output_format, write
-from hanner.output.records import Tagged
+from hanner.files.output.formats import output_format, write
+from hanner.files.output.records import Tagged
+from hanner.files.texts import Row, TextOptions, text_blocks, without_faults
 from hanner.tagging.tagger import Tagger
 
 

@@ -10,8 +10,8 @@ from hanner.cli.running import protect_inputs
 from hanner.cli.streams import chosen_format, is_named, row_blocks, write_tagged
 from hanner.corpus.read import corpus_files
 from hanner.corpus.sources import read_texts
-from hanner.corpus.texts import TextOptions
-from hanner.folder.shipped import locate
+from hanner.files.texts import TextOptions
+from hanner.runtime.shipped import locate
 from hanner.tagging import suggestion
 from hanner.tagging.tagger import Tagger
 

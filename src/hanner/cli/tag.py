@@ -7,9 +7,9 @@ import typer
 from hanner.cli import options
 from hanner.cli.running import protect_inputs
 from hanner.cli.streams import chosen_format, is_named, row_blocks, write_tagged
-from hanner.corpus.texts import Row, TextOptions
 from hanner.errors import HannerError
-from hanner.folder.shipped import GENERAL, locate
+from hanner.files.texts import Row, TextOptions
+from hanner.runtime.shipped import GENERAL, locate
 from hanner.tagging.tagger import Tagger
 
 

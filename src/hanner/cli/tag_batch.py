@@ -6,7 +6,7 @@ import typer
 
 from hanner.cli import options
 from hanner.cli.running import protect_inputs
-from hanner.extras import needs
+from hanner.errors import needs
 from hanner.tagging.tagger import Tagger
 
 

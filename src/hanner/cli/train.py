@@ -3,10 +3,10 @@ from typing import Annotated, Any
 
 import typer
 
-from hanner import learning
 from hanner.cli import options
 from hanner.cli.scores import print_scores
 from hanner.errors import HannerError
+from hanner.training import api
 
 
 def _overrides(assignments: list[str]) -> dict[str, Any]:
@@ -66,7 +66,7 @@ def train(
     ] = None,
 ) -> None:
     """Train a model on labelled text."""
-    result = learning.train(
+    result = api.train(
         corpus,
         out,
         dev=dev,

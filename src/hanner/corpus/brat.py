@@ -4,12 +4,12 @@ import re
 from contextlib import suppress
 from pathlib import Path
 
-from hanner.corpus.document import Document
 from hanner.corpus.offsets import Mention, fault
 from hanner.corpus.options import CorpusOptions, Notes
 from hanner.corpus.spans import Marked, from_marked
+from hanner.document import Document
 from hanner.errors import HannerError, quote
-from hanner.reading import read_lines, read_text
+from hanner.files.reading import read_lines, read_text
 
 _ENTITY = re.compile(r"T\S*\s+(\S+) (\d{1,9} \d{1,9}(?:;\d{1,9} \d{1,9})*)(?:[\t ](.*))?")
 

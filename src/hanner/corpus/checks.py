@@ -6,11 +6,11 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from itertools import takewhile
 
-from hanner.corpus.document import Document
 from hanner.corpus.options import Notes
 from hanner.corpus.spans import check_label
+from hanner.document import Document
 from hanner.errors import HannerError, quote
-from hanner.reading import located
+from hanner.files.reading import located
 
 logger = logging.getLogger(__name__)
 

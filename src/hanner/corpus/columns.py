@@ -8,12 +8,12 @@ from functools import lru_cache
 from itertools import groupby, islice
 from pathlib import Path
 
-from hanner.corpus.document import Document, Entity, Span
 from hanner.corpus.nesting import is_flat
 from hanner.corpus.options import CorpusOptions, Notes
 from hanner.corpus.tags import OUTSIDE, Tag, from_tags, parse_tag, to_bioes
+from hanner.document import Document, Entity, Span
 from hanner.errors import HannerError, quote
-from hanner.reading import Lines
+from hanner.files.reading import Lines
 
 Row = tuple[int, list[str]]
 

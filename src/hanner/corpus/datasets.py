@@ -3,9 +3,9 @@
 import re
 from pathlib import Path
 
-from hanner.corpus.document import Document
 from hanner.corpus.read import read_corpus
 from hanner.corpus.splits import Splits, hold_out
+from hanner.document import Document
 from hanner.errors import HannerError
 
 _FILES: dict[str, tuple[str, str | None, str]] = {

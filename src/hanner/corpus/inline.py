@@ -6,12 +6,12 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
-from hanner.corpus.document import Document, Span
 from hanner.corpus.offsets import Convention, Mention
 from hanner.corpus.options import CorpusOptions, Notes
 from hanner.corpus.spans import Marked, from_marked
+from hanner.document import Document, Span
 from hanner.errors import HannerError, quote
-from hanner.reading import Lines, located
+from hanner.files.reading import Lines, located
 
 
 class _Marks(NamedTuple):

@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from hanner.corpus.headings import text_column
 from hanner.corpus.offsets import Mention, is_same
 from hanner.corpus.options import Notes
 from hanner.corpus.spans import Marked
 from hanner.errors import HannerError, quote
+from hanner.files.headings import text_column
 
 Record = dict[str, Any]
 Placed = tuple[str, Record]

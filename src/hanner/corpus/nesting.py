@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import pairwise
 from typing import TypeVar
 
-from hanner.corpus.document import Document, Entity, Span
+from hanner.document import Document, Entity, Span
 
 S = TypeVar("S", bound=Span | Entity)
 

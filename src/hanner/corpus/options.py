@@ -9,7 +9,7 @@ from pathlib import Path
 
 from hanner.corpus.tags import parse_tag
 from hanner.errors import HannerError, quote
-from hanner.reading import read_text
+from hanner.files.reading import read_text
 
 
 @dataclass(frozen=True, kw_only=True)

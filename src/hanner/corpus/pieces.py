@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from itertools import chain, starmap
 from typing import NamedTuple
 
-from hanner.corpus.document import Document, Span
 from hanner.corpus.nesting import covers
+from hanner.document import Document, Span
 
 WINDOW = 200
 LEFT_CONTEXT = 24

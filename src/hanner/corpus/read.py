@@ -10,16 +10,16 @@ from typing import NamedTuple
 from hanner.corpus import checks, records, rows
 from hanner.corpus.brat import is_brat, read_brat
 from hanner.corpus.columns import looks_like_columns, read_columns
-from hanner.corpus.document import Document, labels_of
 from hanner.corpus.inline import INLINE_FORMATS, inline_format, read_inline
 from hanner.corpus.nesting import flattened, is_flat, ordered
 from hanner.corpus.options import CorpusOptions, Notes
 from hanner.corpus.relabelling import relabel
-from hanner.corpus.tables import table_format
 from hanner.corpus.tags import CLOSED, UNCLOSED
 from hanner.corpus.word_tag import looks_like_word_tag, read_word_tag
+from hanner.document import Document, labels_of
 from hanner.errors import HannerError, quote, unknown
-from hanner.reading import Lines
+from hanner.files.reading import Lines
+from hanner.files.tables import table_format
 
 logger = logging.getLogger(__name__)
 

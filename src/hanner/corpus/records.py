@@ -9,16 +9,16 @@ from pathlib import Path
 from typing import Any
 
 from hanner.corpus import label_studio, span_records
-from hanner.corpus.document import Document
-from hanner.corpus.headings import table_records
 from hanner.corpus.offsets import Mention
 from hanner.corpus.options import CorpusOptions, Notes
 from hanner.corpus.span_records import TEXT, TOKENS, first_key
 from hanner.corpus.spans import Marked, from_marked
 from hanner.corpus.tags import from_tags, parse_tag
-from hanner.corpus.texts import task_data
+from hanner.document import Document
 from hanner.errors import HannerError, quote
-from hanner.reading import Lines, located, parse_json
+from hanner.files.headings import table_records
+from hanner.files.reading import Lines, located, parse_json
+from hanner.files.texts import task_data
 
 Record = dict[str, Any]
 Placed = tuple[str, Any]

@@ -4,10 +4,10 @@ import logging
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
-from hanner.corpus.document import Document
 from hanner.corpus.nesting import distinct
 from hanner.corpus.options import listed
 from hanner.corpus.spans import check_label
+from hanner.document import Document
 from hanner.errors import HannerError, quote
 
 logger = logging.getLogger(__name__)

@@ -4,11 +4,11 @@ import re
 from pathlib import Path
 
 from hanner.corpus.columns import SPLITTERS
-from hanner.corpus.document import Document
 from hanner.corpus.options import CorpusOptions, Notes
 from hanner.corpus.tags import Tag, from_tags, parse_tag
+from hanner.document import Document
 from hanner.errors import HannerError, quote
-from hanner.reading import Lines, located
+from hanner.files.reading import Lines, located
 
 _PARTNERS = [
     *(

@@ -7,14 +7,14 @@ from pathlib import Path
 from typing import Any, TypeAlias
 
 from hanner.corpus.brat import is_brat
-from hanner.corpus.document import Document, Entity, Span, to_record
 from hanner.corpus.options import CorpusOptions, Notes
 from hanner.corpus.read import Corpus, corpus_texts, detect, open_corpus, settled
 from hanner.corpus.records import read_records
-from hanner.corpus.tables import table_format
-from hanner.corpus.texts import JSON_SUFFIXES, TextOptions, text_blocks, without_faults
+from hanner.document import Document, Entity, Span, to_record
 from hanner.errors import HannerError
-from hanner.reading import Lines
+from hanner.files.reading import Lines
+from hanner.files.tables import table_format
+from hanner.files.texts import JSON_SUFFIXES, TextOptions, text_blocks, without_faults
 
 PathLike: TypeAlias = str | os.PathLike[str]
 Source: TypeAlias = PathLike | Iterable[PathLike] | Iterable[Mapping[str, Any] | tuple[str, Any]]

@@ -6,12 +6,12 @@ from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from hanner.corpus import offsets
-from hanner.corpus.document import Document, Span
 from hanner.corpus.nesting import distinct
 from hanner.corpus.offsets import UNITS, Convention, Mention
 from hanner.corpus.options import Notes
+from hanner.document import Document, Span
 from hanner.errors import HannerError, quote
-from hanner.reading import located
+from hanner.files.reading import located
 
 _CONTROL = re.compile("[\0-\x1f\x7f-\x9f\u2028\u2029]")
 _RIVALS = {

@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
-from hanner.corpus.document import Document
 from hanner.corpus.pieces import training_pieces
+from hanner.document import Document
 from hanner.errors import HannerError
 
 logger = logging.getLogger(__name__)

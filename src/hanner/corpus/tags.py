@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from itertools import accumulate
 
-from hanner.corpus.document import Document, Entity, Span
+from hanner.document import Document, Entity, Span
 
 Tag = tuple[str, str]
 """A BIOES prefix and a label."""

@@ -4,11 +4,11 @@ import re
 from collections import Counter
 from pathlib import Path
 
-from hanner.corpus.document import Document, Span
 from hanner.corpus.options import CorpusOptions, Notes
 from hanner.corpus.tags import OUTSIDE, from_tags, parse_tag
+from hanner.document import Document, Span
 from hanner.errors import HannerError, quote
-from hanner.reading import Lines, located
+from hanner.files.reading import Lines, located
 
 _LABELS = {"nr": "PER", "ns": "LOC", "nt": "ORG"}
 _TOKEN = re.compile(r"(\[(?=[^/]))?(.+?)/([^\W\d_][\w.-]*)(?:\]/?([A-Za-z]+))?")

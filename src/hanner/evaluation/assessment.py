@@ -4,14 +4,14 @@ import logging
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple, TextIO
 
-from hanner.corpus.document import Document, labels_of, with_labels
 from hanner.corpus.nesting import flattened
 from hanner.corpus.relabelling import relabel
 from hanner.corpus.splits import report_shared
+from hanner.document import Document, labels_of, with_labels
 from hanner.errors import unknown
 from hanner.evaluation import scores
 from hanner.evaluation.mistakes import grouped, mistakes
-from hanner.output.pages import render
+from hanner.files.output.pages import render
 from hanner.tagging.tagger import Tagger
 
 logger = logging.getLogger(__name__)

@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from hanner.corpus.document import Document, Span
 from hanner.corpus.nesting import ordered
+from hanner.document import Document, Span
 
 KINDS = ("missed", "spurious", "wrong boundary", "wrong label")
 NO_ENTITY = "(none)"

@@ -15,7 +15,7 @@ from hanner.features.lexicon import Lexicon
 from hanner.features.trie import Trie
 from hanner.features.variants import build_folding
 from hanner.features.vectors import Vectors, read_bert_table, read_spacy, read_word2vec
-from hanner.reading import read_lines
+from hanner.files.reading import read_lines
 
 logger = logging.getLogger(__name__)
 

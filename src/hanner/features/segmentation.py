@@ -5,7 +5,7 @@ import warnings
 from functools import cache
 from typing import Any
 
-from hanner.extras import needs
+from hanner.errors import needs
 
 
 @cache

@@ -10,7 +10,7 @@ import numpy as np
 from safetensors.numpy import load_file
 
 from hanner.errors import HannerError, quote
-from hanner.reading import UNDECODED, line_blocks, undecodable
+from hanner.files.reading import UNDECODED, line_blocks, undecodable
 
 logger = logging.getLogger(__name__)
 

@@ -8,12 +8,11 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from hanner.errors import HannerError
-from hanner.extras import needs
+from hanner.corpus.downloads import pinned_revision
+from hanner.errors import HannerError, needs
 from hanner.model.dropout import Dropout
 from hanner.model.inputs import Batch, Pretrained, mask_of
 from hanner.model.quantised_bert import write_quantised
-from hanner.sources.fetch import pinned_revision
 
 _MAX_PIECES = 4
 _STATES_WIDTH = 192

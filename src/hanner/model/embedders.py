@@ -5,8 +5,7 @@ import torch
 from torch import Tensor, nn
 
 from hanner.model.inputs import Batch, Tables, Vocabulary
-from hanner.model.operators import AddRows
-from hanner.model.tables import (
+from hanner.model.lookups import (
     CharacterTable,
     GlyphTable,
     KindTable,
@@ -17,7 +16,8 @@ from hanner.model.tables import (
     Table,
     fixed,
 )
-from hanner.settings import Dropouts, NetworkSettings
+from hanner.model.operators import AddRows
+from hanner.training.settings import Dropouts, NetworkSettings
 
 
 def _kept(like: Tensor, rate: float) -> Tensor:

@@ -4,7 +4,7 @@ import torch
 from torch import Tensor, nn
 
 from hanner.model.dropout import Dropout
-from hanner.settings import NetworkSettings
+from hanner.training.settings import NetworkSettings
 
 MASKED = -1e4
 

@@ -15,11 +15,11 @@ from fastapi import FastAPI, HTTPException, Request
 from fastapi.responses import HTMLResponse, Response
 from starlette.requests import ClientDisconnect
 
-from hanner.corpus.document import Entity
+from hanner.document import Entity
 from hanner.errors import HannerError
-from hanner.machine import usable_cores
-from hanner.output.pages import render
-from hanner.output.records import Tagged, as_jsonl
+from hanner.files.output.pages import render
+from hanner.files.output.records import Tagged, as_jsonl
+from hanner.runtime.machine import usable_cores
 from hanner.serving.messages import Description, Refusal, TagRequest, TagResponse, parsed
 from hanner.serving.scheduler import Scheduler
 from hanner.tagging.tagger import Tagger

@@ -5,9 +5,9 @@ from typing import Any
 from fastapi import HTTPException
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
-from hanner.corpus.texts import Row, row_of
 from hanner.errors import HannerError, unknown
-from hanner.reading import parse_json
+from hanner.files.reading import parse_json
+from hanner.files.texts import Row, row_of
 
 MAX_TEXTS = 10_000
 

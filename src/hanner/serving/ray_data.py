@@ -13,15 +13,15 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import ray
 
-from hanner.corpus.document import Entity, to_record
-from hanner.corpus.tables import TABLE_FORMATS, table_format
-from hanner.corpus.texts import Block, Row, TextOptions, text_blocks, without_faults
+from hanner.document import Entity, to_record
 from hanner.errors import HannerError
-from hanner.machine import usable_cores
-from hanner.output.formats import output_format, write
-from hanner.output.records import Tagged, json_line
+from hanner.files.output.formats import output_format, write
+from hanner.files.output.records import Tagged, json_line
+from hanner.files.tables import TABLE_FORMATS, table_format
+from hanner.files.texts import Block, Row, TextOptions, text_blocks, without_faults
+from hanner.files.writing import replacing, text_file
+from hanner.runtime.machine import usable_cores
 from hanner.tagging.tagger import Tagger
-from hanner.writing import replacing, text_file
 
 ENTITIES = "entities"
 _ENTITY_LIST = pa.list_(

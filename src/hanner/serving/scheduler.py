@@ -7,7 +7,7 @@ from concurrent.futures import Future, InvalidStateError
 from contextlib import suppress
 from dataclasses import dataclass, field
 
-from hanner.corpus.document import Entity
+from hanner.document import Entity
 from hanner.tagging.tagger import Tagger
 from hanner.tagging.work import Job, Text
 

@@ -7,9 +7,9 @@ from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.util import filter_spans, minibatch
 
-from hanner.corpus.document import Entity, to_record
+from hanner.document import Entity, to_record
 from hanner.errors import unknown
-from hanner.folder.shipped import GENERAL
+from hanner.runtime.shipped import GENERAL
 from hanner.tagging.tagger import Tagger
 
 _OUTCOMES = {

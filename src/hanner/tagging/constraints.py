@@ -5,12 +5,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from hanner.corpus.document import Span
+from hanner.document import Span
 from hanner.features.characters import Ints
+from hanner.runtime.decoding import Found
+from hanner.runtime.engine import Engine
 from hanner.scheme import IMPOSSIBLE, tag_ids
-from hanner.tagging.decoding import Found
 from hanner.tagging.dictionary import Constraints
-from hanner.tagging.engine import Engine
 
 
 def within(constraints: Constraints, start: int, end: int) -> Constraints:

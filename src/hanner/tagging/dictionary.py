@@ -7,8 +7,8 @@ from typing import NamedTuple, Self, TypeAlias
 
 import numpy as np
 
-from hanner.corpus.document import Span
 from hanner.corpus.pieces import MAX_ENTITY
+from hanner.document import Span
 from hanner.errors import HannerError
 from hanner.features.characters import BOUNDARY, Folding, Ints, code_points
 from hanner.features.trie import Trie

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hanner.corpus.document import Entity
+from hanner.document import Entity
 
 _BLANKS = re.compile(r"\s+")
 _BREAK = re.compile(r"\r\n|[\n\r\u2028]")

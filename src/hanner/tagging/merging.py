@@ -6,8 +6,8 @@ from dataclasses import replace
 from operator import attrgetter
 from typing import TypeVar
 
-from hanner.corpus.document import Entity, Span
 from hanner.corpus.nesting import apart, ordered
+from hanner.document import Entity, Span
 from hanner.tagging.dictionary import Constraints
 from hanner.tagging.gaps import trimmed
 

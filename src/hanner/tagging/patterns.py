@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from hanner.corpus.document import Span
 from hanner.corpus.pieces import MAX_ENTITY
+from hanner.document import Span
 from hanner.errors import HannerError, quote
 
 MARK = "re:"

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from hanner.corpus.pieces import pieces
-from hanner.tagging.engine import Engine
+from hanner.runtime.engine import Engine
 
 logger = logging.getLogger(__name__)
 

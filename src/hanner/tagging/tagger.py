@@ -8,11 +8,11 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from functools import partial
 from typing import Any
 
-from hanner.corpus.document import Entity
+from hanner.document import Entity
 from hanner.errors import HannerError, unknown
-from hanner.folder.shipped import GENERAL, locate
+from hanner.runtime.engine import Engine
+from hanner.runtime.shipped import GENERAL, locate
 from hanner.tagging.dictionary import DictionaryLike, Matcher, as_dictionary
-from hanner.tagging.engine import Engine
 from hanner.tagging.terms import FORBIDDEN
 from hanner.tagging.work import Job, Steps, Text
 

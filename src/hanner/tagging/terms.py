@@ -9,7 +9,7 @@ from pathlib import Path
 from hanner.corpus.pieces import MAX_ENTITY
 from hanner.corpus.spans import check_label
 from hanner.errors import HannerError, quote
-from hanner.reading import located, read_lines
+from hanner.files.reading import located, read_lines
 from hanner.tagging.patterns import MARK, compiled
 
 logger = logging.getLogger(__name__)

@@ -4,15 +4,15 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from hanner.corpus.document import Entity
 from hanner.corpus.pieces import Piece, pieces
+from hanner.document import Entity
+from hanner.rules.masked_names import PERSON, masked_names
+from hanner.rules.quantities import quantities
+from hanner.runtime.engine import Engine
 from hanner.tagging.constraints import decode_constrained, within
 from hanner.tagging.dictionary import Constraints, Matcher
-from hanner.tagging.engine import Engine
 from hanner.tagging.gaps import Closed, closed, trimmed
-from hanner.tagging.masked_names import PERSON, masked_names
 from hanner.tagging.merging import merged, overlaid
-from hanner.tagging.quantities import quantities
 
 _UNCONSTRAINED = Constraints([], [])
 

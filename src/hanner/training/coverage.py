@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import islice
 
-from hanner.corpus.document import Document, labels_of
 from hanner.corpus.pieces import training_pieces
+from hanner.document import Document, labels_of
 from hanner.tagging.tagger import Tagger
 
 logger = logging.getLogger(__name__)

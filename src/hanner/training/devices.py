@@ -11,8 +11,8 @@ import torch
 from torch import distributed
 
 from hanner.errors import HannerError
-from hanner.machine import processor, usable_cores
-from hanner.settings import Settings
+from hanner.runtime.machine import processor, usable_cores
+from hanner.training.settings import Settings
 
 logger = logging.getLogger(__name__)
 

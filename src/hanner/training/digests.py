@@ -10,7 +10,9 @@ def source_digest(*packages: str) -> str:
     """Changes whenever the code of these subpackages does, so that no cache outlives its code."""
     digest = hashlib.sha256()
     for package in packages:
-        for path in sorted((Path(hanner.__file__).parent / package).glob("*.*")):
+        for path in sorted((Path(hanner.__file__).parent / package).rglob("*.*")):
+            if "__pycache__" in path.parts:
+                continue
             digest.update(path.read_bytes())
     return digest.hexdigest()[:16]
 

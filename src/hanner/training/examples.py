@@ -7,16 +7,16 @@ from dataclasses import replace
 
 import numpy as np
 
-from hanner.corpus.document import Document, Span
 from hanner.corpus.nesting import layers
 from hanner.corpus.pieces import training_pieces
+from hanner.document import Document, Span
 from hanner.features.characters import BOUNDARY, Arrays, Ints, code_points
 from hanner.features.featuriser import Featuriser, batches
 from hanner.model.inputs import Vocabulary, with_distinct
+from hanner.runtime.engine import batch_pairs
 from hanner.scheme import tag_ids
-from hanner.settings import NetworkSettings, Settings, TrainingSettings
-from hanner.tagging.engine import batch_pairs
 from hanner.training.model_labelled import ModelLabelled
+from hanner.training.settings import NetworkSettings, Settings, TrainingSettings
 from hanner.training.targets import UNKNOWN
 
 logger = logging.getLogger(__name__)

@@ -8,14 +8,14 @@ from pathlib import Path
 import torch
 from torch import Tensor, nn
 
-from hanner.folder.contents import NETWORK, ModelFolder
-from hanner.folder.destination import Destination
 from hanner.model.encoders import Recurrent
 from hanner.model.inputs import Batch, mask_of, to_batch
 from hanner.model.integer_lstm import IntegerLstm
+from hanner.model.lookups import fold_tables
 from hanner.model.network import Network
 from hanner.model.operators import ExportedRecurrent
-from hanner.model.tables import fold_tables
+from hanner.runtime.folder import NETWORK, ModelFolder
+from hanner.training.destination import Destination
 from hanner.training.storage import load_model
 
 _EXAMPLE = ["王芳在北京的银行工作", "他走了"]

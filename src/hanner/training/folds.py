@@ -4,8 +4,8 @@ import logging
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from hanner.corpus.document import Document, labels_of, with_labels
 from hanner.corpus.splits import folds
+from hanner.document import Document, labels_of, with_labels
 from hanner.evaluation.scores import Scores, f1_interval, predict, score, warn_of_unpredicted
 from hanner.tagging.tagger import Tagger
 from hanner.training import coverage

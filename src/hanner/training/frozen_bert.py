@@ -7,14 +7,14 @@ from pathlib import Path
 
 import numpy as np
 
-from hanner.features.states import FrozenBert
+from hanner.corpus.downloads import cache_folder
 from hanner.features.variants import build_folding
 from hanner.features.vectors import reduced_states
-from hanner.machine import usable_cores
+from hanner.files.writing import replacing
 from hanner.model.bert import quantise
-from hanner.sources.fetch import cache_folder
+from hanner.runtime.bert_states import FrozenBert
+from hanner.runtime.machine import usable_cores
 from hanner.training.digests import digest_of, source_digest
-from hanner.writing import replacing
 
 logger = logging.getLogger(__name__)
 

@@ -13,21 +13,21 @@ import torch
 from rich.console import Console
 from rich.progress import track
 
-from hanner.corpus.document import Document
 from hanner.corpus.splits import can_choose
+from hanner.document import Document
 from hanner.errors import HannerError
 from hanner.evaluation.scores import predict, score
 from hanner.features.characters import Ints
+from hanner.files.writing import replacing
 from hanner.model.inputs import Batch
 from hanner.model.network import Network
-from hanner.settings import Settings
 from hanner.tagging.tagger import Tagger
 from hanner.training.devices import Worker
 from hanner.training.examples import Examples
 from hanner.training.objective import share, stepper_for
+from hanner.training.settings import Settings
 from hanner.training.step import Stepper
 from hanner.training.storage import eager_engine
-from hanner.writing import replacing
 
 logger = logging.getLogger(__name__)
 

@@ -12,13 +12,13 @@ import numpy as np
 import torch
 from safetensors.numpy import load_file, save_file
 
-from hanner.corpus.document import Document
 from hanner.corpus.read import read_corpus
+from hanner.document import Document
 from hanner.errors import HannerError
 from hanner.features.characters import Arrays, Ints
+from hanner.files.output.records import Tagged, as_jsonl
+from hanner.files.writing import text_file, write_json
 from hanner.model.crf import CRF
-from hanner.output.records import Tagged, as_jsonl
-from hanner.writing import text_file, write_json
 
 TEXTS, LABELS, SCORES = "texts.jsonl", "labels.json", "scores.safetensors"
 

@@ -4,7 +4,7 @@ import random
 from collections.abc import Sequence
 from itertools import accumulate, pairwise
 
-from hanner.corpus.document import Document, Span
+from hanner.document import Document, Span
 from hanner.errors import HannerError
 
 _LABEL = "PER"

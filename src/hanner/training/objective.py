@@ -6,9 +6,9 @@ from torch import Tensor, nn
 from hanner.features.characters import Ints
 from hanner.model.inputs import Batch, to_batch
 from hanner.model.network import Network
-from hanner.settings import Settings, TrainingSettings
 from hanner.training.devices import Worker
 from hanner.training.examples import Examples
+from hanner.training.settings import Settings, TrainingSettings
 from hanner.training.step import Stepper
 from hanner.training.targets import loss
 

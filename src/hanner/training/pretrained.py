@@ -6,11 +6,11 @@ from pathlib import Path
 import numpy as np
 from safetensors.numpy import save_file
 
+from hanner.corpus.downloads import SOURCES, fetch
 from hanner.features.build_lexicon import is_word
 from hanner.features.new_words import grown, occurrences
-from hanner.folder.contents import WORDS
-from hanner.model.tables import ReadyTable
-from hanner.sources.fetch import SOURCES, fetch
+from hanner.model.lookups import ReadyTable
+from hanner.runtime.folder import WORDS
 from hanner.training.resources import Resources
 from hanner.training.storage import Model
 

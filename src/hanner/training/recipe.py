@@ -7,16 +7,16 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
-from hanner.corpus.document import Document
-from hanner.distillation.lesson import is_new, lesson
+from hanner.document import Document
 from hanner.errors import HannerError
-from hanner.folder.destination import Destination
-from hanner.folder.manifest import Manifest
-from hanner.folder.shipped import BACKBONE, SHIPPED, locate
-from hanner.presets import continued, preset, resolve
-from hanner.settings import NetworkSettings, Settings
+from hanner.runtime.manifest import Manifest
+from hanner.runtime.shipped import BACKBONE, SHIPPED, locate
+from hanner.training.destination import Destination
+from hanner.training.distillation.lesson import is_new, lesson
 from hanner.training.loop import Epoch
+from hanner.training.presets import continued, preset, resolve
 from hanner.training.resources import Resources
+from hanner.training.settings import NetworkSettings, Settings
 from hanner.training.storage import Model, load_model
 from hanner.training.train import checked_labels, train
 

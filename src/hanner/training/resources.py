@@ -10,6 +10,8 @@ from typing import Self
 import numpy as np
 from safetensors.numpy import load_file, save_file
 
+from hanner.corpus.bundles import FONTS, RICH, check_resources, copy_fonts, copy_words
+from hanner.corpus.downloads import cache_folder
 from hanner.errors import HannerError
 from hanner.features.build_lexicon import build_lexicon
 from hanner.features.characters import Characters
@@ -17,9 +19,11 @@ from hanner.features.featuriser import Featuriser
 from hanner.features.glyphs import build_glyphs, load_glyphs
 from hanner.features.lexicon import Lexicon
 from hanner.features.pinyin import Pinyin
-from hanner.features.states import FrozenBert
 from hanner.features.variants import build_folding
-from hanner.folder.contents import (
+from hanner.files.writing import replacing
+from hanner.model.inputs import Tables
+from hanner.runtime.bert_states import FrozenBert
+from hanner.runtime.folder import (
     CHARACTERS,
     FROZEN_BERT,
     GLYPHS,
@@ -28,13 +32,9 @@ from hanner.folder.contents import (
     WORDS,
     ModelFolder,
 )
-from hanner.model.inputs import Tables
-from hanner.settings import NetworkSettings
-from hanner.sources.bundles import FONTS, RICH, check_resources, copy_fonts, copy_words
-from hanner.sources.fetch import cache_folder
 from hanner.training.digests import source_digest
 from hanner.training.frozen_bert import quantised, word_vectors
-from hanner.writing import replacing
+from hanner.training.settings import NetworkSettings
 
 logger = logging.getLogger(__name__)
 
@@ -64,7 +64,7 @@ class Resources:
     def named(cls, name: str) -> Self:
         """A resource set, compiled once into the cache."""
         check_resources(name)
-        folder = cache_folder() / "resources" / f"{name}-{source_digest('features', 'sources')}"
+        folder = cache_folder() / "resources" / f"{name}-{source_digest('features', 'corpus')}"
         if not folder.exists():
             logger.info("compiling the %s lexicon, glyphs and pinyin; this is done once", name)
             with replacing(folder) as draft:

@@ -9,9 +9,9 @@ from torch import Tensor, nn
 from torch.nn.parallel import DistributedDataParallel
 
 from hanner.model.inputs import Batch
-from hanner.settings import TrainingSettings
 from hanner.training.devices import Worker
 from hanner.training.muon import Muon
+from hanner.training.settings import TrainingSettings
 
 _TABLES = ("learned.weight", "character.weight", "letters.weight", "attributes")
 """A batch touches few of their rows, so they are no matrices to Muon."""

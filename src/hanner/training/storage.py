@@ -10,18 +10,18 @@ from safetensors.torch import load, save
 from hanner.errors import HannerError
 from hanner.features.characters import Arrays
 from hanner.features.featuriser import Featuriser
-from hanner.folder.contents import BERT_CONFIG, TRANSITIONS, WEIGHTS, ModelFolder
-from hanner.folder.manifest import Manifest
-from hanner.folder.migrations import weight_name
-from hanner.folder.shipped import locate
 from hanner.model.backbone import Backbone
 from hanner.model.bert import BertEmbedder, StatesEmbedder, blank_pretrained
 from hanner.model.inputs import Vocabulary, to_batch, with_distinct
 from hanner.model.network import CrfHead, Network
-from hanner.settings import Settings
-from hanner.tagging.decoding import decoder_of
-from hanner.tagging.engine import Engine, batch_pairs
+from hanner.runtime.decoding import decoder_of
+from hanner.runtime.engine import Engine, batch_pairs
+from hanner.runtime.folder import BERT_CONFIG, TRANSITIONS, WEIGHTS, ModelFolder
+from hanner.runtime.manifest import Manifest
+from hanner.runtime.migrations import weight_name
+from hanner.runtime.shipped import locate
 from hanner.training.resources import Resources
+from hanner.training.settings import Settings
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -10,19 +10,18 @@ from tempfile import TemporaryDirectory
 
 import torch
 
-from hanner.corpus.document import Document, labels_of
+from hanner.corpus.downloads import cache_folder
 from hanner.corpus.splits import can_choose
+from hanner.document import Document, labels_of
 from hanner.errors import HannerError
 from hanner.features.characters import text_of
-from hanner.folder.destination import Destination
 from hanner.model.backbone import Backbone
 from hanner.model.bert import BertEmbedder, StatesEmbedder, load_pretrained
 from hanner.model.inputs import Pretrained, Vocabulary
 from hanner.model.network import CrfHead
-from hanner.settings import Settings
-from hanner.sources.fetch import cache_folder
 from hanner.tagging.tagger import Tagger
 from hanner.training.coverage import warn_of_rare, warn_of_unlearned
+from hanner.training.destination import Destination
 from hanner.training.devices import describe, flushing_denormals, joined
 from hanner.training.digests import source_digest
 from hanner.training.examples import Examples, depth_for
@@ -32,6 +31,7 @@ from hanner.training.model_labelled import ModelLabelled, check_teachable
 from hanner.training.name_lists import name_lists
 from hanner.training.pretrained import with_corpus_words
 from hanner.training.resources import Resources
+from hanner.training.settings import Settings
 from hanner.training.storage import Model, eager_engine, save_model
 from hanner.training.transfer import NewIds, check_continuable, inherit
 

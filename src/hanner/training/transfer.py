@@ -8,12 +8,12 @@ from torch import Tensor, nn
 
 from hanner.errors import HannerError
 from hanner.features.characters import Ints
-from hanner.folder.contents import WORDS
 from hanner.model.inputs import Vocabulary
+from hanner.model.lookups import ReadyTable, Seen
 from hanner.model.network import Network
-from hanner.model.tables import ReadyTable, Seen
-from hanner.settings import NetworkSettings
+from hanner.runtime.folder import WORDS
 from hanner.training.resources import Resources
+from hanner.training.settings import NetworkSettings
 from hanner.training.storage import Model
 
 _ADDED_TO_A_BACKBONE = {"bert", "bert_states"}

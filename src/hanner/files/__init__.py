@@ -1,0 +1,1 @@
+"""Users' files: text, JSON and tables in, and every output."""

@@ -1,1 +1,0 @@
-"""A model on disk. Nothing here imports torch."""

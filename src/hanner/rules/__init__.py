@@ -1,0 +1,1 @@
+"""Entities that are regular enough to find without a network."""

@@ -1,0 +1,1 @@
+"""Run a trained model from its folder. Nothing here imports torch."""

@@ -1,1 +1,0 @@
-"""Pinned corpora, fonts and vectors, and how they reach this machine."""

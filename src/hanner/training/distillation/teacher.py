@@ -1,0 +1,99 @@
+"""A trained model labels text for another to learn from."""
+
+import logging
+from collections.abc import Iterable, Sequence
+from itertools import chain
+from pathlib import Path
+
+import numpy as np
+from rich.console import Console
+from rich.progress import track
+
+from hanner.document import Document, Span, labels_of
+from hanner.errors import HannerError
+from hanner.features.characters import Arrays
+from hanner.files.writing import replacing
+from hanner.runtime.engine import Engine
+from hanner.runtime.folder import ModelFolder
+from hanner.runtime.shipped import locate
+from hanner.scheme import tag_count
+from hanner.training.devices import Worker, own_device
+from hanner.training.digests import digest_of
+from hanner.training.distillation.augmentation import augmented
+from hanner.training.distillation.selection import select
+from hanner.training.model_labelled import ModelLabelled, check_teachable
+from hanner.training.storage import eager_engine, load_model
+
+logger = logging.getLogger(__name__)
+
+_SHARD_SENTENCES = 1000
+
+
+def model_labelled(engine: Engine, crf: Arrays, sentences: Sequence[str]) -> ModelLabelled:
+    lengths = [len(text) for text in sentences]
+    starts = np.cumsum([0, *lengths])
+    emissions = np.empty((starts[-1], tag_count(len(engine.labels))), np.float16)
+    spans: list[list[Span]] = [[] for _ in sentences]
+    for batch in engine.batches(lengths):
+        inputs = engine.featuriser([sentences[index] for index in batch])
+        scores = engine.emissions(inputs)
+        for row, index in enumerate(batch):
+            emissions[starts[index] : starts[index + 1]] = scores[row, : lengths[index]]
+        found = engine.decoder(scores, inputs["lengths"])
+        for row, start, end, name, _ in zip(*(column.tolist() for column in found), strict=True):
+            spans[batch[row]].append(Span(start, end, engine.labels[name]))
+    documents = [Document(*pair) for pair in zip(sentences, map(tuple, spans), strict=True)]
+    return ModelLabelled(documents=documents, labels=engine.labels, emissions=emissions, crf=crf)
+
+
+def label(
+    teacher: Path,
+    texts: Iterable[str],
+    *,
+    gold: Sequence[Document],
+    exclude: Iterable[str],
+    copies: int = 0,
+    seed: int = 1,
+    device: str = "auto",
+    shards: Path | None = None,
+) -> ModelLabelled:
+    """Label `texts`, and so many altered copies of `gold`, less what quotes a text in `exclude`.
+
+    Finished parts are kept in the folder `shards`, from which a stopped run goes on.
+    """
+    model = load_model(teacher)
+    if model.settings.network.nested:
+        raise HannerError("a nested model cannot be a teacher")
+    check_teachable(labels_of(gold), model.labels)
+    sentences = select(
+        chain(texts, augmented(gold, copies, seed)),
+        exclude=exclude,
+        labelled=(document.text for document in gold),
+        folding=model.resources.characters.folding,
+    )
+    if not sentences:
+        raise HannerError("no unlabelled text is left once train, dev and excluded text is removed")
+
+    worker, network = Worker(own_device(device)), model.network
+    precision = worker.autocast_type(model.settings)
+    engine = eager_engine(network.to(worker.device), model.featuriser(), precision)
+    logger.info("the teacher is labelling %s characters", f"{sum(map(len, sentences)):,}")
+    weights = ModelFolder.open(locate(teacher)).manifest.checksums
+    console, parts = Console(stderr=True), []
+    for start in track(
+        range(0, len(sentences), _SHARD_SENTENCES),
+        "labelling",
+        console=console,
+        transient=True,
+        disable=not console.is_terminal,
+    ):
+        part = sentences[start : start + _SHARD_SENTENCES]
+        kept = shards and shards / digest_of((weights, part))
+        if kept and kept.exists():
+            parts.append(ModelLabelled.load(kept))
+            continue
+        parts.append(model_labelled(engine, network.head.crf.to_arrays(), part))
+        if kept:
+            with replacing(kept) as draft:
+                parts[-1].save(draft)
+    return ModelLabelled.joined(parts)
