@@ -2,6 +2,11 @@
 resources: full
 runs:
   - {systems: [clgp], datasets: [resume, weibo], seeds: [1, 2, 3], resources: rich}
+  - systems: [clgp]
+    datasets: [weibo, resume]
+    seeds: [1, 2, 3]
+    resources: rich
+    overrides: [train.embeddings=CGP, train.embeddings=CLP, train.embeddings=CLG, train.embeddings=LGP]
   - {systems: [clgp, can, clgp-bert], datasets: [msra], overrides: [whole_train=true], resources: rich}
   - systems: [clgp]
     datasets: [weibo]

@@ -79,7 +79,7 @@ models:
       resume: {hidden: 192, dropout: 0.4, learned_dropout: 0.1, batch_characters: 1500}
       weibo: {epochs: 6}
       pku98: &clgp-large {batch_characters: 2500, character_dropout: 0.03}
-      msra: {<<: *clgp-large, pooling: mean, epochs: 6, name_lists: 1000}
+      msra: &clgp-msra {<<: *clgp-large, pooling: mean, epochs: 6}
       cluener: {epochs: 5, batch_characters: 1500}
 
   clgp-small:
@@ -150,7 +150,7 @@ models:
       resume: {epochs: 14, lr: 0.002, dropout: 0.3, character_dropout: 0.05}
       weibo: {epochs: 14}
       pku98: &bigru-large {dropout: 0.2, character_dropout: 0.03, batch_characters: 2500}
-      msra: {<<: *bigru-large, optimiser: muon, epochs: 3, name_lists: 1000}
+      msra: {<<: *bigru-large, optimiser: muon, epochs: 3}
 
   cnn-bigru-crf:
     about: Its baseline with a convolution
@@ -180,12 +180,10 @@ models:
         pku98: {epochs: 2}
         msra: {epochs: 3}
       msra:
-        <<: [*clgp-large, *clgp]
-        pooling: mean
+        <<: [*clgp-msra, *clgp]
         bert_states: 8
         averaging: 0.99
         epochs: 3
-        name_lists: 1000
 
   bert:
     about: A fine-tuned BERT and a CRF
