@@ -13,13 +13,19 @@ class Span(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Entity:
-    """A tagged span. `score` is the probability that the CRF gives to exactly this span."""
+    """A tagged span. `score` is the probability that the CRF gives to exactly this span.
+
+    `value` is what the text means, in a standard form, where it settles that: `2025-03-17`,
+    `38500.5`. Only MONEY has a `unit`, its ISO 4217 code.
+    """
 
     start: int
     end: int
     label: str
     text: str
     score: float
+    value: str | None = None
+    unit: str | None = None
 
     @property
     def span(self) -> Span:
@@ -48,6 +54,10 @@ def to_record(text: str, entities: Iterable[Span | Entity]) -> dict[str, Any]:
         }
         if isinstance(entity, Entity):
             item["score"] = entity.score
+            if entity.value is not None:
+                item["value"] = entity.value
+            if entity.unit is not None:
+                item["unit"] = entity.unit
         items.append(item)
     return {"text": text, "entities": items}
 
