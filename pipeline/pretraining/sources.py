@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from hanner.corpus.datasets import cmeee_dev_lines
-from hanner.corpus.downloads import fetch, sources_under
+from hanner.corpus.downloads import SOURCES, fetch, sources_under
 
 
 def _lines(path: Path) -> list[str]:
@@ -41,13 +41,18 @@ UNLABELLED = list(_READERS)
 _HELD_OUT = "cmeee/val_data.txt"
 
 
+def texts_in(file: str) -> list[str]:
+    """The texts of one pinned download. The project's labels are placed by their order here."""
+    return _READERS[file.partition("/")[0]](fetch(SOURCES[file]))
+
+
 def texts_of(name: str) -> Iterator[str]:
     for source in sources_under(name):
         if source.name != _HELD_OUT:
-            yield from _READERS[name](fetch(source))
+            yield from texts_in(source.name)
 
 
 def held_out_texts() -> list[str]:
     """The dev and test text of a source whose labels go unused."""
-    train, test = (_READERS["cmeee"](fetch(source)) for source in sources_under("cmeee"))
+    train, test = (texts_in(source.name) for source in sources_under("cmeee"))
     return [*test, *(train[number - 1] for number in sorted(cmeee_dev_lines()))]

@@ -1,0 +1,1 @@
+"""The project's own labels: offsets into the pinned downloads, and their reader."""
