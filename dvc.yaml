@@ -8,10 +8,7 @@ stages:
       - pipeline/params.py
       - pipeline/paths.py
       - src/hanner/corpus
-      - src/hanner/document.py
-      - src/hanner/errors.py
       - src/hanner/files
-      - src/hanner/training
     outs: [data/raw/corpus, data/raw/fonts, data/raw/words]
 
   convert:
@@ -29,9 +26,7 @@ stages:
       - pipeline/privacy.py
       - src/hanner/corpus
       - src/hanner/document.py
-      - src/hanner/errors.py
       - src/hanner/files
-      - src/hanner/training
     # File by file: an experiment fails on a dependency inside a folder that the cache never had.
     outs:
       - data/corpus/train.jsonl
@@ -55,13 +50,12 @@ stages:
       - pipeline/params.py
       - pipeline/paths.py
       - src/hanner/corpus
-      - src/hanner/document.py
-      - src/hanner/errors.py
       - src/hanner/features
       - src/hanner/files
       - src/hanner/model
       - src/hanner/runtime
-      - src/hanner/training
+      - src/hanner/training/digests.py
+      - src/hanner/training/frozen_bert.py
     outs: [data/lexicon]
     metrics:
       - metrics/lexicon.json: {cache: false}
@@ -75,11 +69,8 @@ stages:
       - pipeline/params.py
       - pipeline/paths.py
       - src/hanner/corpus
-      - src/hanner/document.py
-      - src/hanner/errors.py
       - src/hanner/features
       - src/hanner/files
-      - src/hanner/training
     outs: [data/glyphs]
     plots:
       - metrics/glyphs.png: {cache: false}
@@ -94,7 +85,6 @@ stages:
       - pipeline/pinyin.py
       - src/hanner/corpus
       - src/hanner/document.py
-      - src/hanner/errors.py
       - src/hanner/features
       - src/hanner/files
       - src/hanner/runtime
@@ -116,13 +106,13 @@ stages:
       - data/lexicon
       - data/glyphs
       - data/pinyin
+      - pipeline/distil.py
       - pipeline/params.py
       - pipeline/paths.py
-      - pipeline/teacher.py
+      - pipeline/privacy.py
       - pipeline/train.py
       - src/hanner/corpus
       - src/hanner/document.py
-      - src/hanner/errors.py
       - src/hanner/evaluation
       - src/hanner/features
       - src/hanner/files
@@ -150,15 +140,13 @@ stages:
       - data/corpus/test.jsonl
       - data/teacher
       - ${unlabelled.file}
-      - pipeline/label.py
+      - pipeline/distil.py
       - pipeline/params.py
       - pipeline/paths.py
       - pipeline/privacy.py
-      - pipeline/teacher.py
       - pipeline/train.py
       - src/hanner/corpus
       - src/hanner/document.py
-      - src/hanner/errors.py
       - src/hanner/evaluation
       - src/hanner/features
       - src/hanner/files
@@ -193,7 +181,6 @@ stages:
       - pipeline/train.py
       - src/hanner/corpus
       - src/hanner/document.py
-      - src/hanner/errors.py
       - src/hanner/evaluation
       - src/hanner/features
       - src/hanner/files
@@ -217,7 +204,6 @@ stages:
       - pipeline/export.py
       - pipeline/paths.py
       - src/hanner/corpus
-      - src/hanner/errors.py
       - src/hanner/features
       - src/hanner/files
       - src/hanner/model
@@ -237,7 +223,6 @@ stages:
       - pipeline/paths.py
       - src/hanner/corpus
       - src/hanner/document.py
-      - src/hanner/errors.py
       - src/hanner/evaluation
       - src/hanner/features
       - src/hanner/files
@@ -245,7 +230,6 @@ stages:
       - src/hanner/runtime
       - src/hanner/scheme.py
       - src/hanner/tagging
-      - src/hanner/training
     plots:
       - metrics/confusion.csv: {cache: false, template: confusion, x: predicted, y: gold}
     metrics:
@@ -264,7 +248,6 @@ stages:
       - pipeline/paths.py
       - src/hanner/corpus
       - src/hanner/document.py
-      - src/hanner/errors.py
       - src/hanner/features
       - src/hanner/files
       - src/hanner/model

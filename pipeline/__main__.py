@@ -2,16 +2,15 @@ from hanner.cli.running import new_app, run
 from pipeline.benchmark import benchmark
 from pipeline.benchmarks.commands import footprint, load_test, speed, train_speed
 from pipeline.convert import convert
+from pipeline.distil import label, teacher
 from pipeline.download import download
 from pipeline.evaluate import evaluate
 from pipeline.export import export
 from pipeline.glyphs import glyphs
 from pipeline.grid import grid, table
-from pipeline.label import label
 from pipeline.lexicon import lexicon
 from pipeline.pinyin import pinyin
 from pipeline.reference import reference
-from pipeline.teacher import teacher
 from pipeline.tradeoff import tradeoff
 from pipeline.train import train
 

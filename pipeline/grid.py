@@ -20,9 +20,9 @@ import typer
 import yaml
 
 from hanner.errors import HannerError
+from hanner.model.validation import Checked, validate
 from hanner.runtime.machine import usable_cores
 from hanner.training.presets import resolve
-from hanner.training.validation import Checked, validate
 from pipeline import params, results
 from pipeline.results import Run
 

@@ -8,9 +8,9 @@ from pydantic import AfterValidator, Field
 
 from hanner.corpus.datasets import DATASETS, DEV_FROM_TRAIN, PUBLIC_DATASETS
 from hanner.errors import HannerError, unknown
+from hanner.model.validation import Checked, Count, NonNegative, Size, validate
 from hanner.training.presets import preset, resolve
 from hanner.training.settings import Settings
-from hanner.training.validation import Checked, Count, NonNegative, Size, validate
 
 POSTS = "weibo-text"
 

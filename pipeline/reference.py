@@ -2,8 +2,9 @@
 
 from pathlib import Path
 
+from hanner.model.shape import NetworkSettings
 from hanner.training.presets import preset, presets
-from hanner.training.settings import NetworkSettings, TrainingSettings
+from hanner.training.settings import TrainingSettings
 from pipeline.pages import fill, markdown
 
 PAGE = Path("docs/parameters.md")
@@ -14,7 +15,7 @@ def _spelled(default: object) -> str:
 
 
 def reference() -> None:
-    """Rewrite the tables in docs/parameters.md from presets.yaml and settings.py."""
+    """Rewrite the tables in docs/parameters.md from the presets and settings."""
     rows = [(f"`{name}`", preset(name).about) for name in presets()["models"]]
     fill(PAGE, "pipeline reference: presets", markdown(("Preset", "System"), rows))
     tables = [

@@ -6,6 +6,7 @@ from typing import Any
 import typer
 
 from hanner.corpus.read import read_corpus
+from hanner.corpus.splits import can_choose
 from hanner.errors import HannerError
 from hanner.files.writing import text_file, write_json
 from hanner.runtime.shipped import BACKBONE
@@ -73,7 +74,7 @@ def train() -> None:
     with text_file(paths.METRICS / "curves.csv") as stream:
         curves.round(4).to_csv(stream, index=False, lineterminator="\n")
     summary = {
-        "best_epoch": kept_epoch(history, dev).epoch,
+        "best_epoch": kept_epoch(history, by_dev=can_choose(dev)).epoch,
         "seconds": round(curves["seconds"].sum()),
         "hardware": describe(choose_device(given.device), workers),
     }

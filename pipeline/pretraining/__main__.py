@@ -9,13 +9,12 @@ from pipeline.pretraining.states import bert, states
 from pipeline.pretraining.suggestions import suggestions
 from pipeline.pretraining.teacher import targets, teacher
 from pipeline.pretraining.text import text
-from pipeline.pretraining.trials import trials
 from pipeline.pretraining.vocabulary import vocabulary
 from pipeline.pretraining.words import words
 
 app = new_app("Run one stage of pretraining from the repository's root.")
 STAGES = (corpora, text, bert, states, vocabulary, words, teacher, targets, backbone, general)
-for command in (*STAGES, ship, trials, compare, few_labels, suggestions):
+for command in (*STAGES, ship, compare, few_labels, suggestions):
     app.command()(command)
 
 if __name__ == "__main__":

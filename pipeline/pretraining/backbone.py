@@ -23,8 +23,8 @@ from hanner.training.settings import Settings
 from hanner.training.storage import Model, save_model
 from pipeline.pretraining import params, paths
 from pipeline.pretraining.conventions import GENERAL
-from pipeline.pretraining.fitting import Lessons, fit
 from pipeline.pretraining.heads import Heads, tag_columns, with_gold
+from pipeline.pretraining.lessons import Lessons
 from pipeline.pretraining.shards import rows_by_text
 from pipeline.pretraining.states import encoded_sentences
 from pipeline.pretraining.teacher import target_shards
@@ -35,8 +35,9 @@ _FUSION = "fusion.output.1.weight"
 
 
 def settings_of(chosen: params.Pretraining) -> Settings:
-    """The `pretrained` preset's network, with its rows still to be made."""
-    return resolve("pretrained").changed(**chosen.settings, ready_rows=False)
+    """The `pretrained` preset's network, with rows still to be made, and none of its training."""
+    shape = resolve("pretrained").network.model_dump()
+    return Settings.from_flat(shape | chosen.settings | {"ready_rows": False})
 
 
 def compiled_words() -> Resources:
@@ -49,11 +50,9 @@ def pretrained(
     """The trained heads, and their losses on the last sentences, which they do not train on."""
     given, settings, shards = params.load(), settings_of(chosen), target_shards()
     rows, featuriser = rows_by_text(shards), resources.featuriser(settings.network)
-    regressed = given.regressed if chosen.regression else 0
-    width = tag_columns()[GENERAL].stop + regressed
 
     def lessons(part: Sequence[Sentence]) -> Lessons:
-        return Lessons(part, featuriser, lambda s: with_gold(s, rows[s.text][:, :width]))
+        return Lessons(part, featuriser, lambda s: with_gold(s, rows[s.text]))
 
     taught, held_out = lessons(sentences[:-_HELD_OUT]), lessons(sentences[-_HELD_OUT:])
     texts = [sentence.text for sentence in taught.sentences]
@@ -64,9 +63,8 @@ def pretrained(
         tables=resources.tables,
         vocabulary=frequent_vocabulary(texts, featuriser, chosen.least_word_count),
     )
-    heads = Heads(backbone, regressed, chosen.tag_weight)
-    words = [path.stat().st_size for path in resources.files.values()]
-    fit(heads, taught, settings.training, recipe=(chosen, next(iter(shards)), words))
+    heads = Heads(backbone, given.regressed, chosen.tag_weight)
+    taught.teach(heads, settings.training, resources.files.values(), chosen, list(shards))
     with torch.no_grad():
         batches = [
             held_out.batch(indices, torch.device("cpu")) for indices in held_out.plan(2048, 0)

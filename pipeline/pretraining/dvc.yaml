@@ -10,7 +10,6 @@ stages:
       - pipeline/pretraining/paths.py
       - src/hanner/corpus
       - src/hanner/document.py
-      - src/hanner/errors.py
       - src/hanner/files
     outs:
       - data/pretraining/corpora: {cache: false}
@@ -22,7 +21,6 @@ stages:
       - pipeline/pretraining/params.yaml: [seed, text]
     deps:
       - data/pretraining/corpora
-      - pipeline/params.py
       - pipeline/paths.py
       - pipeline/pretraining/params.py
       - pipeline/pretraining/paths.py
@@ -30,10 +28,9 @@ stages:
       - pipeline/pretraining/text.py
       - src/hanner/corpus
       - src/hanner/document.py
-      - src/hanner/errors.py
       - src/hanner/features
       - src/hanner/files
-      - src/hanner/training
+      - src/hanner/training/distillation/selection.py
     outs:
       - data/pretraining/text.jsonl: {cache: false}
     metrics:
@@ -45,7 +42,6 @@ stages:
     params:
       - pipeline/pretraining/params.yaml: [bert.name, bert.layers]
     deps:
-      - pipeline/params.py
       - pipeline/paths.py
       - pipeline/pretraining/params.py
       - pipeline/pretraining/paths.py
@@ -55,12 +51,11 @@ stages:
       - pipeline/pretraining/text.py
       - src/hanner/corpus
       - src/hanner/document.py
-      - src/hanner/errors.py
       - src/hanner/features
       - src/hanner/files
       - src/hanner/model
       - src/hanner/runtime
-      - src/hanner/training
+      - src/hanner/training/distillation/selection.py
     outs:
       - data/pretraining/bert.onnx: {cache: false}
 
@@ -72,7 +67,6 @@ stages:
     deps:
       - data/pretraining/text.jsonl
       - data/pretraining/bert.onnx
-      - pipeline/params.py
       - pipeline/paths.py
       - pipeline/pretraining/params.py
       - pipeline/pretraining/paths.py
@@ -82,12 +76,11 @@ stages:
       - pipeline/pretraining/text.py
       - src/hanner/corpus
       - src/hanner/document.py
-      - src/hanner/errors.py
       - src/hanner/features
       - src/hanner/files
       - src/hanner/model
       - src/hanner/runtime
-      - src/hanner/training
+      - src/hanner/training/distillation/selection.py
     outs:
       - data/pretraining/states: {cache: false, persist: true}
 
@@ -98,7 +91,6 @@ stages:
       - pipeline/pretraining/params.yaml: [words]
     deps:
       - data/pretraining/text.jsonl
-      - pipeline/params.py
       - pipeline/paths.py
       - pipeline/pretraining/params.py
       - pipeline/pretraining/paths.py
@@ -108,10 +100,9 @@ stages:
       - pipeline/pretraining/word_lists.py
       - src/hanner/corpus
       - src/hanner/document.py
-      - src/hanner/errors.py
       - src/hanner/features
       - src/hanner/files
-      - src/hanner/training
+      - src/hanner/training/distillation/selection.py
     outs:
       - data/pretraining/vocabulary.json: {cache: false}
     metrics:
@@ -123,7 +114,6 @@ stages:
     deps:
       - data/pretraining/vocabulary.json
       - data/pretraining/bert.onnx
-      - pipeline/params.py
       - pipeline/paths.py
       - pipeline/pretraining/params.py
       - pipeline/pretraining/paths.py
@@ -135,11 +125,10 @@ stages:
       - pipeline/pretraining/words.py
       - src/hanner/corpus
       - src/hanner/document.py
-      - src/hanner/errors.py
       - src/hanner/features
       - src/hanner/files
       - src/hanner/runtime
-      - src/hanner/training
+      - src/hanner/training/distillation/selection.py
     outs:
       - data/pretraining/words: {cache: false}
       - data/pretraining/word-states: {cache: false, persist: true}
@@ -153,11 +142,10 @@ stages:
       - data/pretraining/corpora
       - data/pretraining/text.jsonl
       - data/pretraining/states
-      - pipeline/params.py
       - pipeline/paths.py
       - pipeline/pretraining/conventions.py
-      - pipeline/pretraining/fitting.py
       - pipeline/pretraining/heads.py
+      - pipeline/pretraining/lessons.py
       - pipeline/pretraining/params.py
       - pipeline/pretraining/paths.py
       - pipeline/pretraining/shards.py
@@ -167,15 +155,11 @@ stages:
       - pipeline/pretraining/text.py
       - src/hanner/corpus
       - src/hanner/document.py
-      - src/hanner/errors.py
-      - src/hanner/evaluation
       - src/hanner/features
       - src/hanner/files
       - src/hanner/model
-      - src/hanner/rules
       - src/hanner/runtime
       - src/hanner/scheme.py
-      - src/hanner/tagging
       - src/hanner/training
     outs:
       - data/pretraining/teacher.safetensors: {cache: false}
@@ -188,11 +172,10 @@ stages:
       - data/pretraining/states
       - data/pretraining/teacher.safetensors
       - data/pretraining/axes.safetensors
-      - pipeline/params.py
       - pipeline/paths.py
       - pipeline/pretraining/conventions.py
-      - pipeline/pretraining/fitting.py
       - pipeline/pretraining/heads.py
+      - pipeline/pretraining/lessons.py
       - pipeline/pretraining/params.py
       - pipeline/pretraining/paths.py
       - pipeline/pretraining/shards.py
@@ -202,15 +185,11 @@ stages:
       - pipeline/pretraining/text.py
       - src/hanner/corpus
       - src/hanner/document.py
-      - src/hanner/errors.py
-      - src/hanner/evaluation
       - src/hanner/features
       - src/hanner/files
       - src/hanner/model
-      - src/hanner/rules
       - src/hanner/runtime
       - src/hanner/scheme.py
-      - src/hanner/tagging
       - src/hanner/training
     outs:
       - data/pretraining/targets: {cache: false, persist: true}
@@ -226,12 +205,11 @@ stages:
       - data/pretraining/text.jsonl
       - data/pretraining/words
       - data/pretraining/targets
-      - pipeline/params.py
       - pipeline/paths.py
       - pipeline/pretraining/backbone.py
       - pipeline/pretraining/conventions.py
-      - pipeline/pretraining/fitting.py
       - pipeline/pretraining/heads.py
+      - pipeline/pretraining/lessons.py
       - pipeline/pretraining/params.py
       - pipeline/pretraining/paths.py
       - pipeline/pretraining/shards.py
@@ -241,15 +219,11 @@ stages:
       - pipeline/pretraining/text.py
       - src/hanner/corpus
       - src/hanner/document.py
-      - src/hanner/errors.py
-      - src/hanner/evaluation
       - src/hanner/features
       - src/hanner/files
       - src/hanner/model
-      - src/hanner/rules
       - src/hanner/runtime
       - src/hanner/scheme.py
-      - src/hanner/tagging
       - src/hanner/training
     outs:
       - data/pretraining/backbone: {cache: false}
@@ -268,12 +242,11 @@ stages:
       - data/pretraining/targets
       - data/pretraining/backbone
       - data/pretraining/general-head.safetensors
-      - pipeline/params.py
       - pipeline/paths.py
       - pipeline/pretraining/conventions.py
-      - pipeline/pretraining/fitting.py
       - pipeline/pretraining/general.py
       - pipeline/pretraining/heads.py
+      - pipeline/pretraining/lessons.py
       - pipeline/pretraining/names.py
       - pipeline/pretraining/params.py
       - pipeline/pretraining/paths.py
@@ -282,11 +255,9 @@ stages:
       - pipeline/pretraining/states.py
       - pipeline/pretraining/teacher.py
       - pipeline/pretraining/text.py
-      - pipeline/pretraining/variations.py
       - pipeline/pretraining/word_lists.py
       - src/hanner/corpus
       - src/hanner/document.py
-      - src/hanner/errors.py
       - src/hanner/evaluation
       - src/hanner/features
       - src/hanner/files
@@ -314,7 +285,6 @@ stages:
       - pipeline/pretraining/ship.py
       - src/hanner/corpus
       - src/hanner/document.py
-      - src/hanner/errors.py
       - src/hanner/features
       - src/hanner/files
       - src/hanner/model

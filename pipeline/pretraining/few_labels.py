@@ -28,9 +28,9 @@ from hanner.training.resources import Resources
 from hanner.training.storage import eager_engine, load_model
 from hanner.training.train import train
 from pipeline.benchmarks.spacy_ner import trained_spacy
+from pipeline.ledger import put_row, read_rows
 from pipeline.pages import fill, markdown
 from pipeline.pretraining import paths
-from pipeline.tables import put_row, read_rows
 
 TABLE, PLOT = paths.FIGURES / "few-labels.csv", paths.FIGURES / "few-labels.png"
 PAGE = Path("docs/pretraining.md")

@@ -21,7 +21,7 @@ from hanner.runtime.decoding import Decoder
 from hanner.runtime.engine import Engine
 from hanner.scheme import IMPOSSIBLE, legal_moves
 from hanner.tagging.tagger import Tagger
-from hanner.training.distillation.teacher import model_labelled
+from hanner.training.distillation.labelling import model_labelled
 from hanner.training.examples import OUTSIDE
 from hanner.training.model_labelled import ModelLabelled
 from hanner.training.storage import Model, load_model
@@ -41,7 +41,6 @@ from pipeline.pretraining.shards import rows_by_text
 from pipeline.pretraining.states import encoded_sentences
 from pipeline.pretraining.teacher import target_shards
 from pipeline.pretraining.text import held_out_sieve
-from pipeline.pretraining.variations import Variations
 
 # CLUENER leaves many names out, and its other labels cut across ours, so the rest is unknown.
 _CLUENER = {"name": "PER", "company": "ORG", "government": "ORG", "game": OUTSIDE}
@@ -96,10 +95,10 @@ def general() -> None:
     partial = sentences("cluener", _CLUENER)
     texts = [s.text for s in encoded_sentences() if s.source in chosen.model_labelled]
     taught, sure = _taught(texts[: chosen.model_labelled_sentences])
-    variations = Variations(Names([*gold, *partial], chance), chance)
+    made_up = Names([*gold, *partial], given.seed)
     patterns = [document for document in (*corpora["msra"], *sure) if document.spans]
-    varied = [variations.of(document) for document in chance.choices(patterns, k=chosen.varied)]
-    varied = allowed(varied + [variations.roll() for _ in range(chosen.rolls)])
+    varied = [made_up.copy(document) for document in chance.choices(patterns, k=chosen.varied)]
+    varied = allowed(varied + [made_up.roll() for _ in range(chosen.rolls)])
 
     torch.manual_seed(given.seed)
     parent, (corpus, names) = _parent(), next(iter(UNSEEN.items()))

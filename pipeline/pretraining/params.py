@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from hanner.training.validation import Checked, NonNegative, Size, validate
+from hanner.model.validation import Checked, NonNegative, Size, validate
 from pipeline.params import Seed, read_yaml
 from pipeline.pretraining import paths
 
@@ -14,7 +14,6 @@ class Bert(Checked):
 
 
 class Pretraining(Checked):
-    regression: bool
     tag_weight: NonNegative
     least_word_count: Size
     settings: dict[str, Any]

@@ -37,12 +37,12 @@ teacher:
   batch_characters: 2000
 
 backbone:
-  regression: true
   tag_weight: 0.3
   least_word_count: 6
   settings:
     dropout: 0.0
     vector_dropout: 0.0
+    character_dropout: 0.1
     word_dropout: 0.05
     optimiser: muon
     lr: 0.004

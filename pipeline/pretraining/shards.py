@@ -1,10 +1,12 @@
 """Long computations in parts, of which a stopped run keeps those that it finished."""
 
+import inspect
 import logging
 import zlib
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -16,10 +18,17 @@ logger = logging.getLogger("hanner.pipeline")
 Shards = dict[Path, list[str]]
 
 
+def code_of(*writers: Any) -> list[Path]:
+    """The source files of these functions, classes and packages, to put in a recipe."""
+    files = [Path(inspect.getfile(inspect.unwrap(writer))) for writer in writers]
+    each = (sorted(f.parent.rglob("*.py")) if f.name == "__init__.py" else [f] for f in files)
+    return [file for found in each for file in found]
+
+
 def sharded(texts: Sequence[str], size: int, folder: Path, recipe: Iterable[Path]) -> Shards:
     """Each shard's texts. Its name tells them and the `recipe` files, so no stale one is taken."""
     checksum = 0
-    for path in recipe:
+    for path in (*recipe, Path(__file__)):
         checksum = zlib.crc32(path.read_bytes(), checksum)
     parts = (list(texts[i : i + size]) for i in range(0, len(texts), size))
     return {

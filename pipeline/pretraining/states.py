@@ -5,11 +5,12 @@ from pathlib import Path
 
 import numpy as np
 
+from hanner.features.characters import Folding
 from hanner.features.variants import build_folding
 from hanner.files.writing import replacing
 from hanner.runtime.bert_states import FrozenBert, by_length
 from pipeline.pretraining import params, paths
-from pipeline.pretraining.shards import Shards, complete, sharded
+from pipeline.pretraining.shards import Shards, code_of, complete, sharded
 from pipeline.pretraining.text import Sentence, read_sentences
 
 _SHARD_SENTENCES = 1000
@@ -24,7 +25,8 @@ def encoded_sentences() -> list[Sentence]:
 
 def sentence_shards(folder: Path = paths.STATES, *recipe: Path) -> Shards:
     texts = [sentence.text for sentence in encoded_sentences()]
-    return sharded(texts, _SHARD_SENTENCES, folder, [paths.BERT, *recipe])
+    code = code_of(states, FrozenBert, Folding, build_folding)
+    return sharded(texts, _SHARD_SENTENCES, folder, [paths.BERT, *code, *recipe])
 
 
 def bert() -> None:

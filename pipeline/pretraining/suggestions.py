@@ -17,9 +17,9 @@ from hanner.tagging.tagger import Tagger
 from hanner.training.presets import resolve
 from hanner.training.storage import eager_engine, load_model
 from hanner.training.train import train
+from pipeline.ledger import put_row, read_rows
 from pipeline.pages import fill, markdown
 from pipeline.pretraining import paths
-from pipeline.tables import put_row, read_rows
 
 TABLE, PLOT = paths.FIGURES / "suggestions.csv", paths.FIGURES / "suggestions.png"
 PAGE = Path("docs/results.md")

@@ -5,6 +5,8 @@ import torch
 from safetensors.numpy import load_file, save_file
 from safetensors.torch import load_model, save_model
 
+import hanner.features
+import hanner.model
 from hanner.features.characters import CODE_POINTS, Arrays, Characters, Ints, code_points
 from hanner.features.featuriser import Featuriser, batches
 from hanner.features.variants import build_folding
@@ -15,9 +17,9 @@ from hanner.model.inputs import Tables, Vocabulary, mask_of, to_batch
 from hanner.training.settings import Settings
 from pipeline.pretraining import params, paths
 from pipeline.pretraining.conventions import AS_GENERAL
-from pipeline.pretraining.fitting import Lessons, fit
 from pipeline.pretraining.heads import Heads, all_tags, with_gold
-from pipeline.pretraining.shards import Shards, complete, rows_by_text
+from pipeline.pretraining.lessons import Lessons
+from pipeline.pretraining.shards import Shards, code_of, complete, rows_by_text
 from pipeline.pretraining.states import encoded_sentences, sentence_shards
 
 _SAMPLE_SENTENCES = 40_000
@@ -80,7 +82,7 @@ def teacher() -> None:
             sentence, np.zeros((len(sentence.text), all_tags()), np.float16)
         ),
     )
-    fit(heads, lessons, _settings().training, recipe=next(iter(shards)))
+    lessons.teach(heads, _settings().training, [], list(shards))
     with replacing(paths.TEACHER) as draft:
         save_model(heads, str(draft))
     with replacing(paths.AXES) as draft:
@@ -88,7 +90,8 @@ def teacher() -> None:
 
 
 def target_shards() -> Shards:
-    return sentence_shards(paths.TARGETS, paths.TEACHER, paths.AXES)
+    code = code_of(targets, Heads, hanner.features, hanner.model)
+    return sentence_shards(paths.TARGETS, paths.TEACHER, paths.AXES, *code)
 
 
 def targets() -> None:

@@ -13,10 +13,10 @@ from hanner.files.writing import replacing
 from hanner.runtime.bert_states import FrozenBert
 from hanner.runtime.folder import CHARACTERS, VECTORS, WORDS
 from pipeline.pretraining import paths, word_lists
-from pipeline.pretraining.shards import complete, sharded
+from pipeline.pretraining.shards import code_of, complete, sharded
 from pipeline.pretraining.vocabulary import read_vocabulary
 
-BERT_WIDTH, _SPACY_WIDTH = 192, 64
+_BERT_WIDTH, _SPACY_WIDTH = 192, 64
 _SHARD_WORDS = 5000
 _LISTED = 3.0
 """Being on a list is one number among many, so it is made larger than the others."""
@@ -28,11 +28,12 @@ def words() -> None:
     spelled = [word.text for word in listed]
     texts = [*characters, *spelled]
     encoder = FrozenBert(paths.BERT, folding)
-    shards = sharded(texts, _SHARD_WORDS, paths.WORD_STATES, [paths.BERT])
+    code = code_of(FrozenBert, Characters, build_folding)
+    shards = sharded(texts, _SHARD_WORDS, paths.WORD_STATES, [paths.BERT, *code])
     complete(shards, encoder.word_vectors)
     alone = np.vstack([np.load(path) for path in shards])
     parts = zip(np.split(alone, [len(characters)]), (characters, spelled), strict=True)
-    from_bert = np.vstack([reduced_states(*part, BERT_WIDTH) for part in parts])
+    from_bert = np.vstack([reduced_states(*part, _BERT_WIDTH) for part in parts])
 
     spacy = word_lists.spacy_vectors()
     spacy = spacy.reduced(_SPACY_WIDTH, len(spacy.table))

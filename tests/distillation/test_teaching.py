@@ -9,7 +9,7 @@ from hanner.document import Document, Span
 from hanner.errors import HannerError
 from hanner.evaluation.scores import predict, score
 from hanner.training.distillation import lesson as lessons
-from hanner.training.distillation.teacher import label
+from hanner.training.distillation.labelling import label
 from hanner.training.examples import Examples
 from hanner.training.model_labelled import ModelLabelled
 from hanner.training.presets import resolve
@@ -106,7 +106,7 @@ def test_a_new_teacher_and_its_labels_outlive_a_stopped_student(tiny_bert, monke
         raise KeyboardInterrupt
     assert any(document.spans for document in first.documents)
     monkeypatch.setattr(lessons, "train", None)
-    monkeypatch.setattr("hanner.training.distillation.teacher.model_labelled", None)
+    monkeypatch.setattr("hanner.training.distillation.labelling.model_labelled", None)
     with lesson() as second:
         assert second.digest() == first.digest()
     assert not list(Path(os.environ["HANNER_CACHE"], "lessons").iterdir())

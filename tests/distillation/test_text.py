@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from hanner.document import Document, Span
-from hanner.training.distillation.augmentation import augmented
+from hanner.training.augmentation import altered_copies
 from hanner.training.distillation.selection import select
 from tests.support import corpus
 
@@ -58,7 +58,7 @@ def test_mentions_are_swapped_within_their_label():
         Document(f"{person}-{place}", (Span(0, 2, "PER"), Span(3, 5, "LOC")))
         for person, place in [("王芳", "北京"), ("李明", "上海")]
     ]
-    made = list(augmented(documents, 100, seed=1))
+    made = altered_copies(documents, 100, seed=1)
     assert len(made) == 200
     assert {"王芳-上海", "李明-北京"} < set(made)
     people, places = (set(side) for side in zip(*(text.split("-") for text in made), strict=True))
@@ -67,5 +67,5 @@ def test_mentions_are_swapped_within_their_label():
 
 
 def test_the_seed_decides_the_copies():
-    first, again, other = (list(augmented(corpus(30), 2, seed)) for seed in (1, 1, 2))
+    first, again, other = (altered_copies(corpus(30), 2, seed) for seed in (1, 1, 2))
     assert first == again != other

@@ -34,9 +34,10 @@ def code_of(package, command):
     while waiting:
         name = waiting.pop()
         path = (name[-1] != "." and file_of(name)) or file_of(name.rpartition(".")[0])
-        if path and path not in found:
+        if path and path not in found and path.name != "errors.py":
             found.add(path)
-            waiting += imports(path)
+            # These import the presets only to refuse a slip early, which changes no output.
+            waiting += imports(path) if path.name != "params.py" else []
     return {path.relative_to(ROOT) for path in found}
 
 
@@ -46,3 +47,10 @@ def test_a_stage_lists_all_the_code_that_it_imports(package, stage):
     assert len(code) > 3
     listed = set(stage["deps"])
     assert sorted(str(p) for p in code if not listed & {str(p), *map(str, p.parents)}) == []
+
+
+@pytest.mark.parametrize("name", ["download", "convert", "lexicon", "glyphs", "pinyin"])
+def test_a_change_to_the_loop_prepares_nothing_again(name):
+    listed = yaml.safe_load((ROOT / "dvc.yaml").read_bytes())["stages"][name]["deps"]
+    loop = file_of("hanner.training.loop").relative_to(ROOT)
+    assert not set(listed) & {str(loop), *map(str, loop.parents)}

@@ -1,6 +1,6 @@
 """Every pretraining stage in turn, on invented text, word lists and a random BERT."""
 
-import random
+import inspect
 from pathlib import Path
 
 import numpy as np
@@ -13,13 +13,15 @@ from hanner.document import Document
 from hanner.features.build_lexicon import Entry
 from hanner.features.vectors import Vectors
 from hanner.runtime.bert_states import FrozenBert
+from hanner.training import loop
 from hanner.training.step import Stepper
 from pipeline.pretraining import __main__ as stages
-from pipeline.pretraining import fitting, paths, ship, sources, states, word_lists
+from pipeline.pretraining import paths, ship, sources, states, word_lists
 from pipeline.pretraining.conventions import AS_GENERAL, UNSEEN, relabelled
 from pipeline.pretraining.names import Names
+from pipeline.pretraining.shards import complete
+from pipeline.pretraining.teacher import target_shards
 from pipeline.pretraining.text import read_sentences
-from pipeline.pretraining.variations import Variations
 from tests.support import NAMES, ROOT, SENTENCE, SENTENCE_SPANS, corpus, spans_of, write_corpus
 
 HELD_OUT = "这是一句只许出现在测试集里的话。"
@@ -114,9 +116,18 @@ def test_bert_reads_only_the_shards_that_are_missing(pretrained, monkeypatch):
     )
 
 
+@pytest.mark.parametrize("writer", [FrozenBert, states.states, complete])
+def test_no_shard_outlives_the_code_that_wrote_it(pretrained, monkeypatch, writer):
+    before, read = [*states.sentence_shards(), *target_shards()], Path.read_bytes
+    edited = Path(inspect.getfile(writer))
+    monkeypatch.setattr(Path, "read_bytes", lambda path: read(path) + b"#" * (path == edited))
+    assert all(path.exists() for path in before)
+    assert not any(path.exists() for path in (*states.sentence_shards(), *target_shards()))
+
+
 def test_a_stopped_run_resumes_to_the_same_weights(pretrained, monkeypatch):
-    monkeypatch.setattr(fitting, "_CHECKPOINT_STEPS", 10)
-    stages.teacher()
+    monkeypatch.setattr(loop, "STRETCH", 10)
+    monkeypatch.setattr(loop, "CHECKPOINT_SECONDS", 0)
     whole, step, taken = paths.TEACHER.read_bytes(), Stepper.step, []
 
     def stopped_once(stepper, batch):
@@ -133,9 +144,8 @@ def test_a_stopped_run_resumes_to_the_same_weights(pretrained, monkeypatch):
 
 
 def test_variations_keep_each_span_on_a_name(pretrained):
-    chance, documents = random.Random(0), corpus(300)
-    variations = Variations(Names(documents, chance), chance)
-    varied = [*map(variations.of, documents), *(variations.roll() for _ in range(50))]
+    made_up = Names(documents := corpus(300), seed=0)
+    varied = [*map(made_up.copy, documents), *(made_up.roll() for _ in range(50))]
     mentions = {d.text[span.start : span.end] for d in varied for span in d.spans}
     assert len(mentions - {name for names in NAMES.values() for name in names}) > 100
     assert not [m for m in mentions if m != m.strip() or set(m) & set("，。、在的")]

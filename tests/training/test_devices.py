@@ -4,6 +4,7 @@ import pytest
 import torch
 
 from hanner.errors import HannerError
+from hanner.model.encoders import Recurrent
 from hanner.runtime import machine
 from hanner.training.devices import choose_device
 
@@ -26,6 +27,18 @@ def test_only_a_gpu_with_kernels_is_used(monkeypatch, caplog, capability, runs):
     if not runs:
         with pytest.raises(HannerError, match="has kernels for sm_75"):
             choose_device("cuda")
+
+
+@pytest.mark.parametrize(("asked", "is_cast"), [(torch.bfloat16, False), (torch.float16, True)])
+def test_cudnn_takes_fp16_only_where_the_loss_is_scaled(monkeypatch, asked, is_cast):
+    monkeypatch.setattr(torch.cuda, "is_available", lambda: True)
+    monkeypatch.setattr(torch.cuda, "is_bf16_supported", lambda: True)
+    layer, seen = Recurrent(torch.nn.LSTM, 2, 2), []
+    for cell in layer.children():
+        cell.register_forward_hook(lambda *_: seen.append(torch.is_autocast_enabled("cuda")))
+    with torch.autocast("cuda", asked):
+        layer(torch.zeros(1, 3, 2), torch.ones(1, 3, dtype=torch.bool))
+    assert seen == [is_cast] * 2
 
 
 @pytest.mark.parametrize(

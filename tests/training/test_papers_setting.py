@@ -16,7 +16,7 @@ from hanner.features.lexicon import Lexicon
 from hanner.model.embedders import LexiconEmbedder
 from hanner.runtime.folder import VECTORS, WORDS
 from hanner.training import frozen_bert
-from hanner.training.name_lists import name_lists
+from hanner.training.augmentation import name_lists
 from hanner.training.presets import resolve
 from hanner.training.train import train
 from tests.conftest import SMALL

@@ -11,8 +11,10 @@ from hanner.errors import HannerError
 from hanner.evaluation.scores import predict, score
 from hanner.model.inputs import to_batch
 from hanner.training import loop
+from hanner.training import train as training
 from hanner.training.devices import Worker
 from hanner.training.presets import resolve
+from hanner.training.step import Stepper
 from hanner.training.storage import eager_engine, load_model
 from hanner.training.train import train
 from tests.conftest import SMALL
@@ -56,7 +58,7 @@ def test_dev_text_changes_no_weight(run):
 
 def test_the_best_epoch_is_kept_only_by_a_dev_part_large_enough(run, monkeypatch):
     def weights(scores, dev):
-        monkeypatch.setattr(loop, "score", lambda *_: {"f1": scores.pop(0)})
+        monkeypatch.setattr(training, "score", lambda *_: {"f1": scores.pop(0)})
         return run("model", dev=dev)[1]
 
     large = corpus(200, seed=1)
@@ -75,7 +77,7 @@ def test_a_killed_run_resumes_to_the_same_weights(run, monkeypatch, tmp_path, ca
             raise KeyboardInterrupt
         return score(*sides)
 
-    monkeypatch.setattr(loop, "score", killed_in_epoch_three)
+    monkeypatch.setattr(training, "score", killed_in_epoch_three)
     with pytest.raises(KeyboardInterrupt):
         run("broken")
     assert not (tmp_path / "broken").exists()
@@ -83,6 +85,28 @@ def test_a_killed_run_resumes_to_the_same_weights(run, monkeypatch, tmp_path, ca
     assert len(calls) == 4
     assert (resumed, [e.loss for e in resumed_history]) == (weights, [e.loss for e in history])
     assert not list(Path(os.environ["HANNER_CACHE"], "checkpoints").iterdir())
+
+
+def test_a_run_killed_inside_an_epoch_loses_only_its_last_steps(run, monkeypatch):
+    history, weights = run("whole")
+    monkeypatch.setattr(loop, "STRETCH", 3)
+    monkeypatch.setattr(loop, "CHECKPOINT_SECONDS", 0)
+    step, taken = Stepper.step, []
+
+    def killed_twice(stepper, batch):
+        taken.append(stepper.steps)
+        if len(taken) in (5, 19):
+            raise KeyboardInterrupt
+        return step(stepper, batch)
+
+    monkeypatch.setattr(Stepper, "step", killed_twice)
+    for _ in range(2):
+        with pytest.raises(KeyboardInterrupt):
+            run("broken")
+    resumed_history, resumed = run("broken")
+    assert taken[5] == 3
+    assert taken[18] - taken[19] < 3
+    assert (resumed, [e[:3] for e in resumed_history]) == (weights, [e[:3] for e in history])
 
 
 def test_continuing_keeps_what_was_learned_and_adds_labels(model, resources, tmp_path):
@@ -129,7 +153,7 @@ def test_hidden_files_and_those_saved_during_training_are_kept(run, tmp_path, mo
     save(".notes")
     old = run("model", overrides={"epochs": 1})[1]
     save(".git/config")
-    monkeypatch.setattr(loop, "score", lambda *_: save("late.txt", "training/late/r.csv"))
+    monkeypatch.setattr(training, "score", lambda *_: save("late.txt", "training/late/r.csv"))
     assert run("model", overrides={"epochs": 1}, seed=2)[1] != old
     assert {name: (tmp_path / "model" / name).read_text() for name in kept} == kept
     assert [path.name for path in tmp_path.iterdir()] == ["model"]
@@ -138,7 +162,7 @@ def test_hidden_files_and_those_saved_during_training_are_kept(run, tmp_path, mo
 def test_a_file_saved_under_one_of_the_models_names_is_set_aside(run, tmp_path, monkeypatch):
     (tmp_path / "model").mkdir()
     mine = tmp_path / "model/model.json"
-    monkeypatch.setattr(loop, "score", lambda *_: {"f1": mine.write_text("mine")})
+    monkeypatch.setattr(training, "score", lambda *_: {"f1": mine.write_text("mine")})
     run("model", overrides={"epochs": 1})
     assert load_model(tmp_path / "model").labels == ["LOC", "ORG", "PER"]
     assert [path.read_text() for path in tmp_path.glob("model.old-*/*")] == ["mine"]
@@ -146,7 +170,7 @@ def test_a_file_saved_under_one_of_the_models_names_is_set_aside(run, tmp_path, 
 
 def test_a_checkpoint_resumes_under_another_precision(run, monkeypatch):
     scores = [0.2, 0.1]
-    monkeypatch.setattr(loop, "score", lambda *_: {"f1": scores.pop()})
+    monkeypatch.setattr(training, "score", lambda *_: {"f1": scores.pop()})
     with pytest.raises(IndexError):
         run("model", overrides={"precision": "bf16"})
     scores.append(0.3)

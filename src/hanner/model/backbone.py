@@ -11,7 +11,7 @@ from hanner.model.embedders import Embedders
 from hanner.model.encoders import Layer, ResidualConvolution, encoder_layers
 from hanner.model.fusion import Fusion
 from hanner.model.inputs import Batch, Tables, Vocabulary, mask_of
-from hanner.training.settings import Dropouts, NetworkSettings
+from hanner.model.shape import Dropouts, NetworkSettings
 
 
 def _layers(settings: NetworkSettings, width: int) -> nn.ModuleList:

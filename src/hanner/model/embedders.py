@@ -17,7 +17,7 @@ from hanner.model.lookups import (
     fixed,
 )
 from hanner.model.operators import AddRows
-from hanner.training.settings import Dropouts, NetworkSettings
+from hanner.model.shape import Dropouts, NetworkSettings
 
 
 def _kept(like: Tensor, rate: float) -> Tensor:

@@ -21,6 +21,11 @@ class Recurrent(nn.Module):
         self.rightward, self.leftward = cell(inputs, hidden), cell(inputs, hidden)
 
     def forward(self, vectors: Tensor, mask: Tensor) -> Tensor:
+        # Autocast gives cuDNN's cells fp16 whatever was asked for (ATen's AutocastRNN.cpp), and a
+        # run in bf16 has no loss scaler to keep their gradients from underflowing.
+        if torch.is_autocast_enabled("cuda") and torch.get_autocast_dtype("cuda") == torch.bfloat16:
+            with torch.autocast("cuda", enabled=False):
+                return self.forward(vectors.float(), mask)
         size, longest = mask.shape
         steps = torch.arange(longest, device=mask.device)
         rows = torch.arange(size, device=mask.device)[:, None]

@@ -4,7 +4,7 @@ import torch
 from torch import Tensor, nn
 
 from hanner.model.dropout import Dropout
-from hanner.training.settings import NetworkSettings
+from hanner.model.shape import NetworkSettings
 
 MASKED = -1e4
 

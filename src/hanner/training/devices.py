@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 
 import torch
-from torch import distributed
+from torch import Tensor, distributed
 
 from hanner.errors import HannerError
 from hanner.runtime.machine import processor, usable_cores
@@ -25,6 +25,21 @@ class Worker:
     device: torch.device
     rank: int = 0
     world: int = 1
+
+    def random_states(self) -> list[Tensor]:
+        """Where each worker's generator stands. All of them must ask together."""
+        is_cuda = self.device.type == "cuda"
+        own = torch.cuda.get_rng_state(self.device) if is_cuda else torch.get_rng_state()
+        states = [own] * self.world
+        if self.world > 1:
+            distributed.all_gather_object(states, own)
+        return states
+
+    def set_random_state(self, state: Tensor) -> None:
+        if self.device.type == "cuda":
+            torch.cuda.set_rng_state(state, self.device)
+        else:
+            torch.set_rng_state(state)
 
     def autocast_type(self, settings: Settings) -> torch.dtype | None:
         """The type for matrix products, or None for fp32."""

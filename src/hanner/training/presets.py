@@ -8,8 +8,8 @@ from typing import Any
 import yaml
 
 from hanner.errors import unknown
+from hanner.model.validation import Checked, validate
 from hanner.training.settings import NAMES, Settings
-from hanner.training.validation import Checked, validate
 
 
 class Preset(Checked):

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple, Self
 
 from hanner.document import Document
 from hanner.errors import HannerError
+from hanner.model.shape import NetworkSettings
 from hanner.runtime.manifest import Manifest
 from hanner.runtime.shipped import BACKBONE, SHIPPED, locate
 from hanner.training.destination import Destination
@@ -16,7 +17,7 @@ from hanner.training.distillation.lesson import is_new, lesson
 from hanner.training.loop import Epoch
 from hanner.training.presets import continued, preset, resolve
 from hanner.training.resources import Resources
-from hanner.training.settings import NetworkSettings, Settings
+from hanner.training.settings import Settings
 from hanner.training.storage import Model, load_model
 from hanner.training.train import checked_labels, train
 

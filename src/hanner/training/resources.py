@@ -22,6 +22,7 @@ from hanner.features.pinyin import Pinyin
 from hanner.features.variants import build_folding
 from hanner.files.writing import replacing
 from hanner.model.inputs import Tables
+from hanner.model.shape import NetworkSettings
 from hanner.runtime.bert_states import FrozenBert
 from hanner.runtime.folder import (
     CHARACTERS,
@@ -34,7 +35,6 @@ from hanner.runtime.folder import (
 )
 from hanner.training.digests import source_digest
 from hanner.training.frozen_bert import quantised, word_vectors
-from hanner.training.settings import NetworkSettings
 
 logger = logging.getLogger(__name__)
 

@@ -1,6 +1,5 @@
 """From labelled documents to a model folder."""
 
-import hashlib
 import logging
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
@@ -10,25 +9,25 @@ from tempfile import TemporaryDirectory
 
 import torch
 
-from hanner.corpus.downloads import cache_folder
 from hanner.corpus.splits import can_choose
 from hanner.document import Document, labels_of
 from hanner.errors import HannerError
+from hanner.evaluation.scores import predict, score
 from hanner.features.characters import text_of
 from hanner.model.backbone import Backbone
 from hanner.model.bert import BertEmbedder, StatesEmbedder, load_pretrained
 from hanner.model.inputs import Pretrained, Vocabulary
 from hanner.model.network import CrfHead
 from hanner.tagging.tagger import Tagger
+from hanner.training.augmentation import name_lists
 from hanner.training.coverage import warn_of_rare, warn_of_unlearned
 from hanner.training.destination import Destination
-from hanner.training.devices import describe, flushing_denormals, joined
-from hanner.training.digests import source_digest
+from hanner.training.devices import Worker, describe, flushing_denormals, joined
 from hanner.training.examples import Examples, depth_for
 from hanner.training.export import write_onnx
-from hanner.training.loop import Epoch, fit, kept_epoch
+from hanner.training.loop import Epoch, Loop, checkpoint_path, kept_epoch
 from hanner.training.model_labelled import ModelLabelled, check_teachable
-from hanner.training.name_lists import name_lists
+from hanner.training.objective import share, stepper_for
 from hanner.training.pretrained import with_corpus_words
 from hanner.training.resources import Resources
 from hanner.training.settings import Settings
@@ -40,15 +39,32 @@ logger = logging.getLogger(__name__)
 MAX_LABELS = 200
 
 
-def _checkpoint_path(model: Model, *run: object) -> Path:
-    """Named by all that decides the result but the precision, so only that run resumes from it."""
-    code = source_digest("corpus", "features", "model", "training")
-    digest = hashlib.sha256(repr((code, model.settings.changed(precision="auto"), run)).encode())
-    for path in model.resources.files.values():
-        digest.update(path.read_bytes())
-    for tensor in model.network.state_dict().values():
-        digest.update(tensor.numpy().tobytes())
-    return cache_folder() / "checkpoints" / f"{digest.hexdigest()[:24]}.pt"
+def _fit(
+    model: Model,
+    examples: Examples,
+    dev: Sequence[Document],
+    seed: int,
+    worker: Worker,
+    checkpoint: Path,
+) -> list[Epoch]:
+    network, settings = model.network, model.settings
+    plans = [examples.plan(settings, (seed, epoch)) for epoch in range(settings.training.epochs)]
+    # In fp32, scoring dev with BERT would take a fifth of an epoch.
+    precision = worker.autocast_type(settings) if settings.network.tunes_bert else None
+
+    def dev_f1() -> float:
+        tagger = Tagger(eager_engine(network, examples.featuriser, precision))
+        return float(score(dev, predict(tagger, dev))["f1"])
+
+    return Loop(
+        stepper=stepper_for(network, settings, worker, total_steps=sum(map(len, plans))),
+        plans=plans,
+        batch=lambda indices: share(examples, indices, settings.training, worker),
+        seed=seed,
+        checkpoint=checkpoint,
+        dev_f1=dev_f1 if dev else None,
+        by_dev=can_choose(dev),
+    ).run()
 
 
 def _bert(
@@ -166,21 +182,15 @@ def train(
             settings, resources, labels, examples.vocabulary(settings.network), parent, depth
         )
         taught = model_labelled and model_labelled.digest()
-        checkpoint = _checkpoint_path(model, documents, partial, taught, dev, seed, worker.world)
         network = model.network
-        history = fit(
-            network,
-            examples,
-            dev,
-            settings=settings,
-            seed=seed,
-            worker=worker,
-            checkpoint=checkpoint,
-        )
+        # A run may go on in another precision.
+        run = (settings.changed(precision="auto"), documents, partial, taught, dev, seed)
+        checkpoint = checkpoint_path(network, resources.files.values(), run, worker.world)
+        history = _fit(model, examples, dev, seed, worker, checkpoint)
         if worker.rank > 0:
             return []
         if dev:
-            kept = kept_epoch(history, dev)
+            kept = kept_epoch(history, by_dev=can_choose(dev))
             logger.info("kept epoch %d, with dev F1 %.2f", kept.epoch, 100 * kept.dev_f1)
         warn_of_unlearned(Tagger(eager_engine(network, featuriser)), documents)
         with destination.draft() as draft:

@@ -11,9 +11,9 @@ from hanner.features.characters import Ints
 from hanner.model.inputs import Vocabulary
 from hanner.model.lookups import ReadyTable, Seen
 from hanner.model.network import Network
+from hanner.model.shape import NetworkSettings
 from hanner.runtime.folder import WORDS
 from hanner.training.resources import Resources
-from hanner.training.settings import NetworkSettings
 from hanner.training.storage import Model
 
 _ADDED_TO_A_BACKBONE = {"bert", "bert_states"}

@@ -13,7 +13,7 @@ from hanner.errors import HannerError
 from hanner.runtime.manifest import Manifest
 from hanner.runtime.shipped import BACKBONE, locate
 from hanner.training.digests import digest_of, source_digest
-from hanner.training.distillation.teacher import label
+from hanner.training.distillation.labelling import label
 from hanner.training.model_labelled import ModelLabelled, check_teachable
 from hanner.training.presets import resolve
 from hanner.training.storage import load_model

@@ -17,9 +17,9 @@ from hanner.runtime.engine import Engine
 from hanner.runtime.folder import ModelFolder
 from hanner.runtime.shipped import locate
 from hanner.scheme import tag_count
+from hanner.training.augmentation import altered_copies
 from hanner.training.devices import Worker, own_device
 from hanner.training.digests import digest_of
-from hanner.training.distillation.augmentation import augmented
 from hanner.training.distillation.selection import select
 from hanner.training.model_labelled import ModelLabelled, check_teachable
 from hanner.training.storage import eager_engine, load_model
@@ -66,7 +66,7 @@ def label(
         raise HannerError("a nested model cannot be a teacher")
     check_teachable(labels_of(gold), model.labels)
     sentences = select(
-        chain(texts, augmented(gold, copies, seed)),
+        chain(texts, altered_copies(gold, copies, seed)),
         exclude=exclude,
         labelled=(document.text for document in gold),
         folding=model.resources.characters.folding,

@@ -1,3 +1,5 @@
+"""The two stages that only a distilled model needs."""
+
 import json
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -5,11 +7,41 @@ from tempfile import TemporaryDirectory
 from hanner.corpus.datasets import read_public
 from hanner.corpus.read import read_corpus
 from hanner.corpus.sources import read_texts
-from hanner.files.writing import replacing
+from hanner.files.writing import replacing, text_file
 from hanner.training.presets import presets
 from pipeline import params, paths
 from pipeline.privacy import warn_if_exposed
-from pipeline.teacher import leave_unused
+from pipeline.train import start_of
+
+
+def _leave_unused(output: Path) -> None:
+    """DVC cannot skip a stage, so one that a model does not need writes only a note."""
+    with replacing(output) as draft, text_file(draft / "unused.txt") as stream:
+        stream.write("Only a distilled model has a teacher.\n")
+
+
+def teacher() -> None:
+    """Train the teacher of a distilled model, on the labelled training text alone."""
+    given = params.load()
+    if not given.is_distilled:
+        _leave_unused(paths.TEACHER)
+        return
+    if given.unlabelled.file:
+        # Only `label` uses it, but a fault in it should not wait for the teacher to train.
+        read_texts(given.unlabelled.file, encoding=given.custom.encoding)
+
+    from hanner.training.train import train
+
+    train(
+        read_corpus(paths.split("train")),
+        read_corpus(paths.split("dev")),
+        paths.TEACHER,
+        settings=given.teacher_settings(),
+        **start_of(given.teacher_model, given),
+        seed=given.teacher.seed,
+        device=given.device,
+        export=False,
+    )
 
 
 def _public_texts(name: str) -> list[str]:
@@ -28,10 +60,10 @@ def label() -> None:
     """Have the teacher label more text, from which dev and test text is removed."""
     given = params.load()
     if not given.is_distilled:
-        leave_unused(paths.MODEL_LABELLED)
+        _leave_unused(paths.MODEL_LABELLED)
         return
 
-    from hanner.training.distillation import teacher as teaching
+    from hanner.training.distillation import labelling
 
     chosen, defaults = given.unlabelled, presets()["unlabelled"]
     usual = defaults.get(given.dataset, defaults["with_file" if chosen.file else "without_file"])
@@ -40,7 +72,7 @@ def label() -> None:
     texts = read_texts(chosen.file, encoding=given.custom.encoding) if chosen.file else []
     for name in usual["corpora"] if chosen.corpora is None else chosen.corpora:
         texts += _public_texts(name)
-    labelled = teaching.label(
+    labelled = labelling.label(
         paths.TEACHER,
         texts,
         gold=read_corpus(paths.split("train")),

@@ -1,0 +1,99 @@
+"""The settings that a backbone is built from. docs/parameters.md is made from their docstrings."""
+
+from typing import Annotated, Literal, Self
+
+from pydantic import Field, model_validator
+
+from hanner.model.validation import Checked, Count, Positive, Share, Size
+
+
+class NetworkSettings(Checked):
+    """The shape of a backbone, which a continued model keeps."""
+
+    embeddings: str = "CLGP"
+    """Letters of `CLGP`: the character, lexicon, glyph and pinyin streams to keep"""
+    width: Size = 64
+    """The width of each stream"""
+    ready_rows: bool = False
+    """Whether characters and words have pretrained rows of that width, with no projection"""
+    pooling: Literal["mean", "frequency", "sum"] = "mean"
+    """Of word sets: `mean`, `frequency` (SoftLexicon) or `sum` (CLGP's Eq. 6)"""
+    learned_words: bool = True
+    """Whether words that occur twice in training get a learned vector too"""
+    glyph_channels: Annotated[int, Field(ge=2)] = 16
+    """Of the glyph CNN's first layer; the second has half as many"""
+    segmentation: bool = False
+    """Whether to add each character's BMES place by jieba"""
+    segment_scale: Positive = 1.0
+    """The height of that one-hot place, beside streams whose numbers are each about 1"""
+    fusion: Literal["concat", "self", "CG+LP", "CL+GP", "CP+GL"] = "CG+LP"
+    """`concat`, `self`, or the pairs that cross-attend: `CG+LP`, `CL+GP`, `CP+GL`"""
+    heads: Size = 1
+    """Attention heads, in the fusion and the Transformer"""
+    scaled_attention: bool = True
+    """Whether the fusion's attention is divided by √d"""
+    residual: bool = True
+    """Whether it has a residual with LayerNorm"""
+    keep_word_sets: bool = True
+    """Whether the four word sets also reach the linear layer whole, beside the attention results"""
+    fused_width: Count = 80
+    """The width of the linear layer after fusion; 0 for none"""
+    bert: str = ""
+    """A Hugging Face encoder's name or folder"""
+    bert_states: Count = 0
+    """If not 0, only so many of its layers run, frozen and in int8, once for each sentence"""
+    local: Literal["none", "cnn", "attention", "residual"] = "none"
+    """A layer before the encoder: `none`, `cnn`, `attention`, or a `residual` convolution"""
+    window: Size = 5
+    """That layer's window"""
+    local_attention: Count = 0
+    """The width in which `attention` scores a window; 0 for that of its output"""
+    encoder: Literal["lstm", "gru", "cnn", "dilated", "transformer", "none"] = "lstm"
+    """`lstm`, `gru`, `cnn`, `dilated` (residual convolutions), `transformer` or `none`"""
+    hidden: Size = 96
+    """Its width in each direction. `cnn` and `transformer` are twice as wide; `dilated` keeps its
+    input's width."""
+    layers: Size = 1
+    """Its depth"""
+    global_attention: Count = 0
+    """The width of CAN-NER's global attention; 0 for none"""
+    nested: bool = False
+    """Whether the head has a CRF for each depth, so that entities may [nest](nested.md)"""
+
+    @property
+    def tunes_bert(self) -> bool:
+        """Whether BERT is a part of the network, rather than a feature."""
+        return bool(self.bert) and not self.bert_states
+
+    @model_validator(mode="after")
+    def _fits_together(self) -> Self:
+        if sorted(self.embeddings) != sorted(set(self.embeddings) & set("CLGP")):
+            raise ValueError(
+                f"embeddings must be distinct letters of CLGP, not {self.embeddings!r}"
+            )
+        if not self.embeddings and not self.bert:
+            raise ValueError("a model needs embeddings or bert")
+        if self.bert_states and not self.bert:
+            raise ValueError("bert_states needs bert")
+        if self.fusion != "concat" and self.width % self.heads:
+            raise ValueError(f"heads ({self.heads}) must divide width ({self.width})")
+        if self.encoder == "transformer" and 2 * self.hidden % self.heads:
+            raise ValueError(f"heads ({self.heads}) must divide twice hidden ({self.hidden})")
+        if self.window % 2 == 0:
+            raise ValueError(f"window must be odd, not {self.window}")
+        return self
+
+
+class Dropouts(Checked):
+    """The training settings that act inside a backbone."""
+
+    dropout: Share = 0.3
+    """Of the joined embeddings, and before the head"""
+    vector_dropout: Share = 0.4
+    """Of pretrained character and word vectors, before they are projected"""
+    character_dropout: Share = 0.0
+    """The share of whole characters that is hidden"""
+    word_dropout: Share = 0.0
+    """The share of matched words that is hidden"""
+    learned_dropout: Share = 0.0
+    """The share of matched words that go without their learned vector, as unseen words do"""
