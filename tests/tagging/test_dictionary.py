@@ -1,3 +1,4 @@
+import openpyxl
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -6,6 +7,7 @@ import hanner
 from hanner.document import Span
 from hanner.errors import HannerError
 from hanner.runtime.engine import Engine
+from hanner.tagging.dictionary import as_dictionary, dictionary_files
 from tests.support import CASES, SENTENCE, any_text, records, spans_of
 
 
@@ -129,6 +131,98 @@ def test_gbk_that_is_also_valid_utf8_gets_a_warning(tmp_path, caplog):
     assert not caplog.messages
     hanner.Dictionary.read(path)
     assert "if it is GBK" in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("text", "term", "count"),
+    [
+        ("其中风险最大。", "中风", 0),
+        ("其中風險最大。", "中风", 0),
+        ("他已经理解了。", "经理", 0),
+        ("产品和服务", "和服", 0),
+        ("个人参加，送人参一盒。", "人参", 1),
+        ("老人中风险些丧命。", "中风", 1),
+        ("总经理解释说。", "经理", 1),
+        ("北京大学生", "北京", 1),
+        ("经理", "经理", 1),
+    ],
+)
+def test_a_term_that_straddles_two_words_is_no_match(tag, text, term, count):
+    assert tag(text, {term: "X"}).count("/X") == count
+
+
+def test_forms_of_one_term_keep_their_own_labels(tag):
+    assert tag("臺灣，台湾", {"台湾": "A", "臺灣": "B"}) == "臺灣/B 台湾/A"
+
+
+def test_a_term_of_one_character(tag):
+    assert tag("汞，汞柱，汞", {"汞": "A", "汞柱": "B"}) == "汞/A 汞柱/B 汞/A"
+
+
+def saved(path, rows):
+    if path.suffix == ".xlsx":
+        book = openpyxl.Workbook()
+        for row in rows:
+            book.active.append(row)
+        book.save(path)
+    else:
+        mark = "," if path.suffix == ".csv" else "\t"
+        path.write_text("\n".join(mark.join(map(str, row)) for row in rows), "utf-8")
+    return path
+
+
+@pytest.mark.parametrize("suffix", [".xlsx", ".csv", ".tsv", ".txt"])
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [["青禾", "ORG"], [360, "ORG"]],
+        [["公司名称", "实体类型"], ["青禾", "ORG"], [360, "ORG"]],
+        [["客户名单"], [], ["序号", "类别（必填）", "客户"], [1, "ORG", "青禾"], [2, "ORG", 360]],
+        [["Entity Type", "Company Name", "备注"], ["ORG", "青禾", "甲 3 n"], ["ORG", 360]],
+    ],
+)
+def test_tables(tmp_path, suffix, rows):
+    path = saved(tmp_path / f"terms{suffix}", rows)
+    assert hanner.Dictionary.read(path).terms == {"青禾": "ORG", "360": "ORG"}
+
+
+@pytest.mark.parametrize("suffix", [".xlsx", ".csv", ".txt"])
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [["布洛芬"], ["Vitamin C"]],
+        [["布洛芬", 5210], ["Vitamin C", 87]],
+        [["常用药"], ["药品名称"], ["布洛芬"], ["Vitamin C"]],
+        [["序号", "药品名称", "类型"], [1, "布洛芬", "处方药"], [2, "Vitamin C", ""]],
+    ],
+)
+def test_a_word_list_takes_the_label_that_it_is_given(tmp_path, suffix, rows):
+    path = saved(tmp_path / f"drugs{suffix}", rows)
+    assert as_dictionary(f"DRUG={path}").terms == {"布洛芬": "DRUG", "Vitamin C": "DRUG"}
+
+
+@pytest.mark.parametrize(
+    "content", ["甲乙 3 n\n丙丁 1 n\n戊己 2 n", "甲乙 3\n丙丁 1\n戊己 2", "甲乙、丙丁，戊己"]
+)
+def test_word_lists_in_other_shapes(tmp_path, content):
+    (path := tmp_path / "words").write_text(content, "utf-8")
+    assert list(hanner.Dictionary.read(path, label="X").terms) == ["甲乙", "丙丁", "戊己"]
+
+
+def test_a_list_with_two_columns_of_words_needs_a_header(tmp_path):
+    path = saved(tmp_path / "drugs.csv", [["青禾制药", "布洛芬"]])
+    with pytest.raises(HannerError, match="several columns"):
+        hanner.Dictionary.read(path, label="X")
+
+
+def test_a_later_dictionary_wins_and_a_file_may_have_an_equals_sign(tmp_path, monkeypatch, caplog):
+    monkeypatch.chdir(tmp_path)
+    saved(tmp_path / "a=b.txt", [["北京", "LOC"], ["小时", "O"]])
+    saved(tmp_path / "b.txt", [["北京"]])
+    given = ["a=b.txt", "ORG=b.txt", {"王芳": "X"}]
+    assert as_dictionary(given).terms == {"北京": "ORG", "小时": "O", "王芳": "X"}
+    assert "'北京' is ORG, not LOC" in caplog.text
+    assert [path.name for path in dictionary_files(given)] == ["a=b.txt", "b.txt"]
 
 
 def test_swapped_columns_get_a_warning(tag, caplog):

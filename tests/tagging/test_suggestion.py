@@ -1,5 +1,9 @@
+import json
+from xml.etree import ElementTree
+
 import pytest
 
+from hanner.cli import suggest as command
 from hanner.tagging.suggestion import doubts, suggest
 from tests.support import SENTENCE, corpus
 
@@ -25,3 +29,26 @@ def test_labelled_texts_never_come_and_their_like_comes_last(tagger, caplog):
     pool = [STRANGE[0], STRANGE[0] + "东", SENTENCE]
     assert suggest(tagger.engine, pool, 5, [f" {STRANGE[0]}。"]) == [2, 1]
     assert "only 1 new texts" in caplog.text
+
+
+def test_a_template_is_known_among_many_texts_that_share_it(tagger, caplog):
+    texts = [
+        f"您好{chr(0x4E00 + n)}{chr(0x5E00 + n)}，您的订单已经发出，请注意查收" for n in range(60)
+    ]
+    assert suggest(tagger.engine, [*texts[:10], SENTENCE], 2, texts[10:])[0] == 10
+    assert "only 1 new texts" in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("labels", "expected"), [(None, {"PER", "LOC", "<&>"}), (["PER"], {"PER"})]
+)
+def test_the_label_studio_interface_lists_the_labels_written(model, tmp_path, labels, expected):
+    (pool := tmp_path / "pool.txt").write_text(SENTENCE, "utf-8")
+    (terms := tmp_path / "terms.txt").write_text("工作\t<&>", "utf-8")
+    out = tmp_path / "next.json"
+    command.suggest(model, pool, to="label-studio", out=out, dictionary=terms, labels=labels)
+    (task,) = json.loads(out.read_bytes())
+    written = {region["value"]["labels"][0] for region in task["predictions"][0]["result"]}
+    interface = ElementTree.parse(tmp_path / "next.interface.xml")
+    listed = {label.get("value") for label in interface.iter("Label")}
+    assert (written, listed - {"ORG"}) == (expected, expected)

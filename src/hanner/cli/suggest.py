@@ -1,4 +1,6 @@
+import logging
 import sys
+from html import escape
 from itertools import chain
 from pathlib import Path
 from typing import Annotated
@@ -11,9 +13,28 @@ from hanner.cli.streams import chosen_format, is_named, row_blocks, write_tagged
 from hanner.corpus.read import corpus_files
 from hanner.corpus.sources import read_texts
 from hanner.files.texts import TextOptions
+from hanner.files.writing import text_file
 from hanner.runtime.shipped import locate
 from hanner.tagging import suggestion
+from hanner.tagging.dictionary import dictionary_files
 from hanner.tagging.tagger import Tagger
+
+logger = logging.getLogger(__name__)
+
+
+def _interface(labels: list[str]) -> str:
+    """Label Studio rejects a pre-label that its interface does not list."""
+    choices = "".join(f'    <Label value="{escape(label)}"/>\n' for label in labels)
+    return (
+        f'<View>\n  <Labels name="label" toName="text">\n{choices}  </Labels>\n'
+        '  <Text name="text" value="$text"/>\n</View>\n'
+    )
+
+
+def _interface_file(out: Path | None) -> Path | None:
+    if out is None or not is_named(out) or (out.exists() and not out.is_file()):
+        return None
+    return out.with_name(f"{out.stem}.interface.xml")
 
 
 def suggest(
@@ -31,12 +52,17 @@ def suggest(
     skip_bad: options.SkipBad = False,
     dictionary: options.DictionaryFile = None,
     min_score: options.MinScore = 0.0,
+    labels: options.Labels = None,
 ) -> None:
     """Write the texts that are most worth labelling next, with the model's entities."""
     to, excluded = chosen_format(to, out), exclude or []
-    inputs = [locate(model), pool, dictionary, *chain.from_iterable(map(corpus_files, excluded))]
-    protect_inputs(out, [*inputs, None if is_named(pool) else sys.stdin])
-    tagger = Tagger(model, dictionary=dictionary, min_score=min_score)
+    inputs = [locate(model), pool, *dictionary_files(dictionary)]
+    inputs += chain.from_iterable(map(corpus_files, excluded))
+    interface = _interface_file(out) if to == "label-studio" else None
+    for written in (out, interface):
+        protect_inputs(written, [*inputs, None if is_named(pool) else sys.stdin])
+    wanted = options.label_list(labels)
+    tagger = Tagger(model, dictionary=dictionary, min_score=min_score, labels=wanted)
     labelled = [t for path in excluded for t in read_texts(path, column=column, labelled=True)]
     reading = TextOptions(format=format, encoding=encoding, column=column)
     rows = list(chain.from_iterable(row_blocks(pool, reading, skip_bad=skip_bad)))
@@ -44,3 +70,9 @@ def suggest(
     # Even a text with no entity needs its row in a table.
     chosen = [rows[place]._replace(is_table=True) for place in places]
     write_tagged(tagger, [chosen], to, out, is_live=False)
+    if interface:
+        with text_file(interface) as stream:
+            stream.write(_interface(tagger.known_labels))
+        logger.info("Paste %s into Label Studio as the labelling interface.", interface)
+    elif to == "label-studio":
+        typer.echo(f"The labelling interface is:\n{_interface(tagger.known_labels)}", err=True)

@@ -1,21 +1,20 @@
 """Terms that must, or must not, be entities."""
 
+import logging
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple, Self, TypeAlias
 
-import numpy as np
-
-from hanner.corpus.pieces import MAX_ENTITY
 from hanner.document import Span
-from hanner.errors import HannerError
-from hanner.features.characters import BOUNDARY, Folding, Ints, code_points
-from hanner.features.trie import Trie
+from hanner.errors import HannerError, quote
+from hanner.features.characters import Folding
+from hanner.tagging.ordinary_words import straddles
 from hanner.tagging.patterns import MARK, Patterns
-from hanner.tagging.terms import FORBIDDEN, entry, read_terms
+from hanner.tagging.phrases import Phrases
+from hanner.tagging.terms import FORBIDDEN, entry, name_label, read_terms
 
-_BLOCK = 1 << 16
+logger = logging.getLogger(__name__)
 
 
 class Dictionary:
@@ -28,17 +27,70 @@ class Dictionary:
         self.terms = dict(entry(term, label) for term, label in terms.items())
 
     @classmethod
-    def read(cls, path: str | os.PathLike[str], encoding: str | None = None) -> Self:
-        return cls(read_terms(Path(path), encoding))
+    def read(
+        cls, path: str | os.PathLike[str], encoding: str | None = None, *, label: str | None = None
+    ) -> Self:
+        """With a `label`, the file is a list of words, and they all get that label."""
+        return cls(read_terms(Path(path), encoding, label))
+
+    def for_model(self, labels: Collection[str]) -> "Dictionary":
+        """With a segmenter's nr, ns and nt as PER, LOC and ORG, unless the model has those tags."""
+        renamed = {
+            label: label if label in labels else name_label(label)
+            for label in set(self.terms.values())
+        }
+        return _of_checked({term: renamed[label] for term, label in self.terms.items()})
 
 
-DictionaryLike: TypeAlias = Dictionary | Mapping[str, str | None] | str | os.PathLike[str]
+def _of_checked(terms: dict[str, str]) -> Dictionary:
+    dictionary = Dictionary({})
+    dictionary.terms = terms
+    return dictionary
 
 
-def as_dictionary(source: DictionaryLike) -> Dictionary:
+_Source: TypeAlias = Dictionary | Mapping[str, str | None] | str | os.PathLike[str]
+DictionaryLike: TypeAlias = _Source | Sequence[_Source]
+"""A file may be named as `LABEL=path`. Among several dictionaries, a later one wins."""
+
+
+def _sources(given: DictionaryLike | None) -> Sequence[_Source]:
+    if isinstance(given, Sequence) and not isinstance(given, str):
+        return given
+    return [] if given is None else [given]
+
+
+def _label_and_file(source: str | os.PathLike[str]) -> tuple[str | None, Path]:
+    label, _, name = os.fspath(source).replace("＝", "=", 1).partition("=")
+    if not (label and name) or Path(source).exists() or Path(label).name != label:
+        return None, Path(source)
+    return label, Path(name).expanduser()  # a shell leaves ~ alone after =
+
+
+def dictionary_files(given: DictionaryLike | None) -> list[Path]:
+    return [_label_and_file(s)[1] for s in _sources(given) if isinstance(s, str | os.PathLike)]
+
+
+def _opened(source: _Source) -> Dictionary:
     if isinstance(source, Dictionary):
         return source
-    return Dictionary(source) if isinstance(source, Mapping) else Dictionary.read(source)
+    if isinstance(source, Mapping):
+        return Dictionary(source)
+    if not isinstance(source, str | os.PathLike):
+        raise HannerError(f"a dictionary is a file or a mapping of terms, not {quote(source)}")
+    label, path = _label_and_file(source)
+    return Dictionary.read(path, label=label)
+
+
+def as_dictionary(given: DictionaryLike | None) -> Dictionary | None:
+    terms: dict[str, str] = {}
+    for added in (_opened(source).terms for source in _sources(given)):
+        if changed := [term for term, label in added.items() if terms.get(term, label) != label]:
+            logger.warning(
+                "a later dictionary gives %d terms another label: %s is %s, not %s",
+                *(len(changed), quote(changed[0]), added[changed[0]], terms[changed[0]]),
+            )
+        terms |= added
+    return _of_checked(terms) if terms else None
 
 
 class Constraints(NamedTuple):
@@ -46,55 +98,32 @@ class Constraints(NamedTuple):
     forbidden: list[Span]
 
 
-def _is_latin(points: Ints) -> np.ndarray:
-    return (points >= ord("a")) & (points <= ord("z")) | (points >= ord("0")) & (points <= ord("9"))
-
-
 class Matcher:
     """Finds a dictionary's terms in either script, width or case. Digits must match exactly."""
 
     def __init__(self, dictionary: Dictionary, folding: Folding) -> None:
-        self._folding = folding
-        entries: dict[str, tuple[str, str]] = {}
+        self._folding = dict(folding.pairs.tolist())
         patterns = {t: label for t, label in dictionary.terms.items() if t.startswith(MARK)}
-        terms = {t: label for t, label in dictionary.terms.items() if t not in patterns}
         self._patterns = Patterns(patterns) if patterns else None
-        folded_terms = folding.texts(terms, digits=False)
-        for folded, (term, label) in zip(folded_terms, terms.items(), strict=True):
-            first, first_label = entries.setdefault(folded, (term, label))
-            if first_label != label:
-                raise HannerError(
-                    f"the dictionary has {first!r} as {first_label} and {term!r} as {label}, "
-                    "but they are forms of one term"
-                )
-        self._labels = [label for _, label in entries.values()]
-        self._trie = Trie.build(list(entries))
+        self._as_written = {t: label for t, label in dictionary.terms.items() if t not in patterns}
+        folded = folding.texts(self._as_written, digits=False)
+        self._as_folded = dict(zip(folded, self._as_written.values(), strict=True))
+        self._phrases = Phrases(folded)
 
     def find(self, text: str) -> Constraints:
         """The leftmost, longest occurrences."""
-        spans = [*self._terms_in(text), *(self._patterns.find(text) if self._patterns else ())]
+        folded = text.translate(self._folding)
+        spans: Iterable[tuple[int, int, str | None]]
+        spans = ((start, end, None) for start, end in self._phrases.find(folded))
+        if self._patterns and (matches := list(self._patterns.find(text))):
+            spans = sorted([*spans, *matches], key=lambda span: (span[0], -span[1]))
         found, position = Constraints([], []), 0
-        for span in sorted(spans, key=lambda span: (span.start, -span.end)):
-            if span.start >= position:
-                (found.forbidden if span.label == FORBIDDEN else found.forced).append(span)
-                position = span.end
+        for start, end, label in spans:
+            if start >= position and (label or not straddles(folded, start, end)):
+                # Two forms of a term may have two labels, and then the text's own form decides.
+                label = label or self._as_written.get(text[start:end])
+                label = label or self._as_folded[folded[start:end]]
+                kept = found.forbidden if label == FORBIDDEN else found.forced
+                kept.append(Span(start, end, label))
+                position = end
         return found
-
-    def _terms_in(self, text: str) -> Iterator[Span]:
-        position = 0
-        while position < len(text):
-            # One character of context on each side shows whether a Latin word goes on.
-            before = text[position - 1] if position else " "
-            block = before + text[position : position + _BLOCK + MAX_ENTITY + 1]
-            points = np.append(self._folding(code_points(block), digits=False), BOUNDARY)
-            latin = _is_latin(points)
-            inside_word = np.append(False, latin[:-1] & latin[1:])
-            matches = self._trie.match(points)
-            usable = (matches.starts > 0) & (matches.starts <= _BLOCK)
-            usable &= ~inside_word[matches.starts] & ~inside_word[matches.starts + matches.lengths]
-            starts, lengths, words = matches.select(usable).leftmost_longest()
-            starts = starts + position - 1
-            ends = (starts + lengths).tolist()
-            for start, end, word in zip(starts.tolist(), ends, words.tolist(), strict=True):
-                yield Span(start, end, self._labels[word])
-            position = max([position + _BLOCK, *ends[-1:]])

@@ -2,8 +2,9 @@
 
 import logging
 import re
-from collections import Counter, defaultdict
+from collections import Counter, defaultdict, deque
 from collections.abc import Iterable, Sequence
+from itertools import chain
 
 import numpy as np
 
@@ -16,6 +17,7 @@ _OPENING_COST = 10
 """Reading a text at all costs about as much as labelling so many characters."""
 _ALIKE = 0.5
 """Texts are near-duplicates if they share so much of their runs of three letters."""
+_REMEMBERED, _COMPARED = 16, 8
 _NOT_LETTERS = re.compile(r"[\W_]+")
 
 
@@ -32,27 +34,32 @@ def doubts(engine: Engine, texts: Sequence[str]) -> np.ndarray:
 
 
 class _Seen:
+    """Each run remembers only its latest texts, so a template that all share costs no more."""
+
     def __init__(self, keys: Iterable[str]) -> None:
-        self._sizes: list[int] = []
-        self._having: defaultdict[str, list[int]] = defaultdict(list)
+        self._keys: list[str] = []
+        self._having = defaultdict[str, deque[int]](lambda: deque(maxlen=_REMEMBERED))
         for key in keys:
             self.add(key)
 
-    @staticmethod
-    def _runs(key: str) -> set[str]:
-        key = re.sub(r"\d+", "0", key)
-        return {key[start : start + 3] for start in range(max(len(key) - 2, 1))}
-
     def add(self, key: str) -> None:
-        runs = self._runs(key)
-        for run in runs:
-            self._having[run].append(len(self._sizes))
-        self._sizes.append(len(runs))
+        for run in _runs(key):
+            self._having[run].append(len(self._keys))
+        self._keys.append(key)
 
     def has_one_like(self, key: str) -> bool:
-        runs = self._runs(key)
-        shared = Counter(index for run in runs for index in self._having.get(run, ()))
-        return any(2 * n >= _ALIKE * (len(runs) + self._sizes[i]) for i, n in shared.items())
+        runs = _runs(key)
+        shared = Counter(chain.from_iterable(self._having.get(run, ()) for run in runs))
+        others = (_runs(self._keys[index]) for index, _ in shared.most_common(_COMPARED))
+        return any(
+            2 * len(runs.keys() & other) >= _ALIKE * (len(runs) + len(other)) for other in others
+        )
+
+
+def _runs(key: str) -> dict[str, None]:
+    """In order, so that ties fall the same way in every process."""
+    key = re.sub(r"\d+", "0", key)
+    return dict.fromkeys(key[start : start + 3] for start in range(max(len(key) - 2, 1)))
 
 
 def suggest(engine: Engine, pool: Sequence[str], count: int, labelled: Sequence[str]) -> list[int]:

@@ -1,27 +1,45 @@
 """Read a dictionary file's terms and labels."""
 
-import csv
 import logging
 import re
-from itertools import starmap
+from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from hanner.corpus.pieces import MAX_ENTITY
 from hanner.corpus.spans import check_label
 from hanner.errors import HannerError, quote
 from hanner.files.reading import located, read_lines
+from hanner.files.tables import sheet_rows, table_format
 from hanner.tagging.patterns import MARK, compiled
+from hanner.tagging.term_lines import Row, labelled_rows, listed_rows
 
 logger = logging.getLogger(__name__)
 
 FORBIDDEN = "O"
-_TERM_HEADINGS = ("term", "词", "词语", "词条", "word", "entity", "实体", "name", "名称", "text")
-_LABEL_HEADINGS = ("label", "标签", "tag", "type", "类别", "类型")
-_LABEL = r"[A-Za-z][\w.-]*"
-_JIEBA = re.compile(rf"(\S.*?)\s+\d+\s+({_LABEL})", re.ASCII)
-_HANLP = re.compile(rf"(\S.*?)((?:\s+{_LABEL}\s+\d+)+)", re.ASCII)
-_LAC = re.compile(r"(\S+)/(\w[\w.-]*)")
-_NOTED = re.compile(r"(\S*[一-鿿]\S*) +([A-Z][A-Z_.-]*) +[^\0-\x7f].*")
+_SEGMENTER_TAG = re.compile(r"(n[rst])(?:[a-z]?\d?|fg|c[bfh])")
+_NAME_LABELS = {"nr": "PER", "ns": "LOC", "nt": "ORG"}
+_TERM_HEADINGS = (
+    *("term", "词", "词语", "词条", "word", "entity", "实体", "name", "名称"),
+    r".{0,8}(名称|名稱|全称|全稱|姓名|名字|术语|術語|关键词|關鍵詞|词汇|实体名?|實體|詞[語條]?)",
+    r"(\w+[ _])?(term|word|name|keyword|phrase)s?"
+    "|(公司|企业|机构|产品|商品|药品|药物|通用|品|人|地)名",
+    *(".{0,8}(简称|簡稱)", "text"),
+)
+_LABEL_HEADINGS = (
+    *("label", "标签", "tag", "type", "类别", "类型"),
+    r".{0,8}(标签|標籤|类型|類型|类别|類別|分类|分類|种类|词性)",
+    r"(\w+[ _]?)?(label|type)s?|(\w+[ _])?(tag|category|class)",
+)
+"""Both are in order of preference."""
+_TITLE_ROWS = 10
+_NUMBER = re.compile(r"[\d.]+")
+
+
+class _Header(NamedTuple):
+    row: int
+    term: int
+    label: int | None
 
 
 def entry(term: object, label: object) -> tuple[str, str]:
@@ -32,137 +50,145 @@ def entry(term: object, label: object) -> tuple[str, str]:
     return term.strip(), FORBIDDEN if label in (None, "o") else check_label(label)
 
 
-def _cells(line: str, delimiter: str) -> list[str]:
-    """Quotes are the term's own, unless a spreadsheet would have written them."""
-    raw = line.split(delimiter)
-    try:
-        cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True, strict=True))
-    except csv.Error:
-        return raw
-    is_needed = len(cells) != len(raw) or any(re.search('[",]', cell) for cell in cells)
-    is_all = all(cell.strip().startswith('"') for cell in raw if cell.strip())
-    return cells if is_needed or is_all or delimiter != "\t" else raw
+def name_label(label: str) -> str:
+    """PER, LOC or ORG for a segmenter's tag such as nr or nsf. Any other label stays."""
+    return _NAME_LABELS[tag[1]] if (tag := _SEGMENTER_TAG.fullmatch(label)) else label
 
 
-def _segmenter_entries(line: str, *, counts: bool) -> list[tuple[str, str]] | None:
-    """A line as jieba, HanLP or LAC write it. `counts` says that the file has frequencies."""
-    if line.startswith(MARK) or len(line) > 1000:
-        return None
-    if (jieba := _JIEBA.fullmatch(line)) and not jieba[1].isdecimal():
-        if counts or (jieba[2].islower() and not jieba[1].isascii()):
-            return [(jieba[1], jieba[2])]
-    elif hanlp := _HANLP.fullmatch(line):
-        words = hanlp[2].split()
-        return [(hanlp[1], max(zip(map(int, words[1::2]), words[::2], strict=True))[1])]
-    elif all(words := [_LAC.fullmatch(word) for word in line.split()]) and not re.search(
-        "[,，;]", line
+def _has_content(line: str) -> bool:
+    return bool(line.strip().strip(",;#")) and not line.lstrip().startswith("# ")
+
+
+def _table(path: Path, format: str, encoding: str | None) -> Iterator[Row]:
+    with path.open("rb") as stream:
+        for place, cells in sheet_rows(stream, str(path), format, encoding):
+            if isinstance(cells, HannerError):
+                raise cells
+            if _has_content("".join(texts := list(map(str, cells)))):
+                yield Row(place, texts, "," if format == "csv" else "\t")
+
+
+def _rows(path: Path, encoding: str | None, *, is_labelled: bool) -> list[Row]:
+    if (format := table_format(path.name)) == "parquet":
+        raise HannerError(f"cannot read {path} as a dictionary; save it as .xlsx or .csv")
+    rows = list(_table(path, format, encoding)) if format else []
+    # A plain list may have a table's suffix, and its patterns need no quotes around their commas.
+    if format != "xlsx" and (
+        all(len(row.cells) < 1 + is_labelled for row in rows)
+        or any(row.cells[0].startswith(MARK) for row in rows)
     ):
-        return [(word[1], word[2]) for word in words if word]
-    elif noted := _NOTED.fullmatch(line):
-        return [(noted[1], noted[2])]
+        numbered = read_lines(path, encoding)
+        lines = [(f"{path}, line {n}", line) for n, line in numbered if _has_content(line)]
+        rows = list(labelled_rows(lines) if is_labelled else listed_rows(lines))
+    return [row._replace(cells=[cell.strip() for cell in row.cells]) for row in rows]
+
+
+def _column(names: Sequence[str], headings: Sequence[str]) -> int | None:
+    places = (i for h in headings for i, name in enumerate(names) if re.fullmatch(h, name))
+    return next(places, None)
+
+
+def _word_columns(rows: Sequence[Row]) -> list[int]:
+    """The columns that are not empty, serial numbers or frequencies."""
+    cells = (item for row in rows[:100] for item in enumerate(row.cells))
+    return sorted({index for index, cell in cells if cell and not _NUMBER.fullmatch(cell)})
+
+
+def _header(rows: Sequence[Row], *, is_labelled: bool) -> _Header | None:
+    """The row that names the columns. Only a title, which fills less of its row, may be above."""
+    widths = [sum(map(bool, row.cells)) for row in rows[:_TITLE_ROWS]]
+    for index, row in enumerate(rows[:_TITLE_ROWS]):
+        # A heading may carry a hint, as in 名称（必填）.
+        names = [re.sub(r"[(（].*|[*:：]", "", cell).strip().lower() for cell in row.cells]
+        term, label = _column(names, _TERM_HEADINGS), _column(names, _LABEL_HEADINGS)
+        is_first = all(width < widths[index] for width in widths[:index])
+        below = rows[index + 1 : index + 100]
+        if label is not None and any(row.cells[label] in other.cells for other in below):
+            continue
+        if term is None and label is not None and is_first:
+            others = [column for column in _word_columns(below) if column != label]
+            term = others[0] if len(others) == 1 else None
+        if term is None or term == label:
+            continue
+        if label is not None or (not is_labelled and (is_first or index < 3)):
+            return _Header(index, term, label)
     return None
 
 
-def _fields(line: str, delimiter: str | None, headings: int) -> list[str]:
-    """A line's cells. One without the file's delimiter parts at its last space or comma."""
-    if len(line) > 1000:
-        raise HannerError(f"{quote(line)} is too long for a term and a label")
-    if line.lstrip().startswith(MARK):
-        # A pattern has commas of its own, so its line parts at the tab or from the right.
-        if "\t" in line.strip():
-            return [cell.strip() for cell in line.split("\t")]
-        delimiter = delimiter if headings > 2 else None
-    if delimiter and delimiter in line.strip():
-        cells = _cells(line, delimiter)
-        for cell in cells:
-            is_cut = len(cells) > headings > 0 or re.search(r"\{\d+$", cell)
-            if cell.startswith(MARK) and is_cut:
-                raise HannerError(
-                    f"the pattern {quote(cell)} may be cut at {delimiter!r}; quote it"
-                )
-        return [cell.strip() for cell in cells]
-    match = re.fullmatch(r"(.*?)\s*[\s,，;]\s*([^\s,，;]+)[\s,;]*", line.strip())
-    if match and re.fullmatch(r"[0-9]+\s+[一-鿿]+|[一-鿿]+\s+[0-9]+", match[1]):
-        raise HannerError(f"{quote(line)} has a number beside the term; put a tab before the label")
-    return list(match.groups()) if match else [line.strip()]
+def _check_whole(row: Row, width: int) -> None:
+    for cell in row.cells if row.delimiter in (",", ";") else ():
+        if cell.startswith(MARK) and (len(row.cells) > width or re.search(r"\{\d+$", cell)):
+            raise HannerError(
+                f"the pattern {quote(cell)} may be cut at {row.delimiter!r}; quote it"
+            )
 
 
-def _without_header(fields: list[str], delimiter: str | None) -> list[str]:
-    """A term and its label. After tabs a note may follow, unless a number suggests otherwise."""
-    cells = list(filter(None, fields))
-    if len(cells) > 2 and (delimiter != "\t" or any(map(str.isdigit, cells[:2]))):
+def _under_header(row: Row, header: _Header, width: int) -> tuple[str, str]:
+    _check_whole(row, width)
+    cells = row.cells + [""] * width
+    return cells[header.term], "" if header.label is None else cells[header.label]
+
+
+def _without_header(row: Row, *, is_bare: bool) -> tuple[str, str]:
+    """After tabs a note may follow the label, unless a number suggests otherwise."""
+    _check_whole(row, len(row.cells))
+    cells = list(filter(None, row.cells))
+    if len(cells) > 2 and (row.delimiter != "\t" or any(map(str.isdigit, cells[:2]))):
         raise HannerError(
             f"the line has {len(cells)} cells; quote the term, "
             "or add a header row that names 'term' and 'label'"
         )
-    return cells[:2]
+    if len(cells) < 2 and not (row.may_lack_label or is_bare):
+        raise HannerError(f"expected a term, a tab and a label, not {quote(''.join(cells))}")
+    return cells[0], cells[1] if cells[1:] and not _NUMBER.fullmatch(cells[1]) else ""
 
 
-def _headed_columns(fields: list[str]) -> list[int] | None:
-    names = [field.lower() for field in fields]
-    places = [
-        next((names.index(name) for name in headings if name in names), -1)
-        for headings in (_TERM_HEADINGS, _LABEL_HEADINGS)
-    ]
-    return None if -1 in places else places
-
-
-def read_terms(path: Path, encoding: str | None) -> dict[str, str]:
-    lines = [
-        (number, line)
-        for number, line in read_lines(path, encoding)
-        if line.strip().strip(",;#") and not line.lstrip().startswith("# ")
-    ]
-    if lines and re.match(r'\s*[\[{]\s*([\[{"]|$)', lines[0][1]):
+def _list_header(path: Path, rows: Sequence[Row]) -> _Header:
+    """Where a list without a header has its words."""
+    first, *others = _word_columns(rows) or [0]
+    if any(
+        not "".join(row.cells[column : column + 1]).isascii() for row in rows for column in others
+    ):
         raise HannerError(
-            f"{path} is JSON; a dictionary has a term, a tab and a label on each line"
+            f"{path} has several columns of words; head the terms' column with 'term'"
         )
-    counts = {mark: sum(mark in line.strip() for _, line in lines) for mark in "\t,;"}
-    delimiter = next((mark for mark, count in counts.items() if 2 * count > len(lines)), None)
-    columns, width = None, 0
+    return _Header(-1, first, others[0] if others else None)
+
+
+def read_terms(path: Path, encoding: str | None, label: str | None = None) -> dict[str, str]:
+    """A `label` is given to every term that the file does not forbid."""
+    rows = _rows(path, encoding, is_labelled=label is None)
+    header = _header(rows, is_labelled=label is None)
+    header = header or (None if label is None else _list_header(path, rows))
+    width = (
+        max((len(row.cells) for row in rows[: header.row + 1 or None]), default=0) if header else 0
+    )
+    is_bare = all(sum(map(bool, row.cells)) < 2 for row in rows)
     terms: dict[str, str] = {}
-    short = [line.strip() for _, line in lines if len(line) <= 1000]
-    counted = list(filter(None, map(_JIEBA.fullmatch, short)))
-    # In "Windows 10 OS", the number is the term's own.
-    has_counts = 2 * len(counted) > max(len(lines), 2) and any(
-        not line[1].isascii() or line[2].islower() for line in counted
-    )
-    # Segmenters let a word go without a label.
-    is_segmenters = 2 * sum(bool(_segmenter_entries(n, counts=has_counts)) for n in short) >= len(
-        lines
-    )
-    is_bare = not any(re.search(r"[\s,，;]", line) for line in short)
     unlabelled = 0
-    for number, line in lines:
-        with located(path, number):
-            pairs = None if columns else _segmenter_entries(line.strip(), counts=has_counts)
-            if not pairs:
-                fields = _fields(line, delimiter, width)
-                if not terms and not columns and (columns := _headed_columns(fields)):
-                    width = len(fields)
-                    continue
-                if columns:
-                    cells = [fields[index] for index in columns if index < len(fields)]
-                else:
-                    cells = _without_header(fields, delimiter)
-                if is_segmenters and not delimiter and re.fullmatch("[一-鿿 ]+", line):
-                    del cells[1:]  # LAC's way to say where a phrase parts
-                if len(cells) < 2 and not (is_segmenters or is_bare):
-                    raise HannerError(f"expected a term, a tab and a label, not {quote(line)}")
-                pairs = [(cells[0], cells[1] if cells[1:] else "0")]
-            for term, label in starmap(entry, pairs):
-                if not columns and re.fullmatch(r"[\d.]+", label):
-                    unlabelled += 1
-                elif terms.setdefault(term, label) != label:
-                    raise HannerError(f"{quote(term)} is both {terms[term]} and {label}")
-    if unlabelled:
+    for row in rows[header.row + 1 if header else 0 :]:
+        with located(row.place):
+            if header:
+                term, own = _under_header(row, header, width)
+            else:
+                term, own = _without_header(row, is_bare=is_bare)
+            if label is not None and own.upper() != FORBIDDEN:
+                own = label
+            if not (own or header):
+                unlabelled += 1
+            elif term or (own and label is None):
+                term, own = entry(term, own)
+                if name_label(terms.setdefault(term, own)) != name_label(own):
+                    raise HannerError(f"{quote(term)} is both {terms[term]} and {own}")
+    if not terms:
+        hint = f"; to give its words one, name it as LABEL={path}" if unlabelled else ""
+        logger.warning("%s has no term with a label, so it changes nothing%s", path, hint)
+    elif unlabelled:
         logger.warning(
             "%s: left out %d terms that have a frequency or nothing in place of a label",
             path,
             unlabelled,
         )
-    if not terms:
-        logger.warning("%s has no term with a label, so it changes nothing", path)
     # A word or two of GBK can also be valid UTF-8, for accented Latin or Cyrillic letters.
     if not encoding and "\x7f" < max("".join(terms), default="") < "\u0800":
         logger.warning("%s has no Chinese in it; if it is GBK, save it as UTF-8", path)
