@@ -27,6 +27,7 @@ stages:
       - src/hanner/corpus
       - src/hanner/document.py
       - src/hanner/files
+      - src/hanner/scheme.py
     # File by file: an experiment fails on a dependency inside a folder that the cache never had.
     outs:
       - data/corpus/train.jsonl
@@ -87,6 +88,7 @@ stages:
       - src/hanner/document.py
       - src/hanner/features
       - src/hanner/files
+      - src/hanner/scheme.py
       - src/hanner/runtime
     outs: [data/pinyin]
     metrics:
@@ -206,6 +208,7 @@ stages:
       - src/hanner/corpus
       - src/hanner/features
       - src/hanner/files
+      - src/hanner/document.py
       - src/hanner/model
       - src/hanner/runtime
       - src/hanner/scheme.py

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from hypothesis import strategies as st
 
+from hanner.cli.main import app
 from hanner.document import Document, Span
 from hanner.files.output.records import Tagged, as_jsonl
 
@@ -76,6 +77,11 @@ def run(*command, check=True, **options):
 
 def hanner(*arguments, **options):
     return run(*HANNER, *arguments, **options)
+
+
+def invoke(*arguments):
+    """A command in this process. Its errors are raised, and capsys has its output."""
+    app(list(map(str, arguments)), standalone_mode=False)
 
 
 def refusal(done):

@@ -11,6 +11,7 @@ stages:
       - src/hanner/corpus
       - src/hanner/document.py
       - src/hanner/files
+      - src/hanner/scheme.py
     outs:
       - data/pretraining/corpora: {cache: false}
 
@@ -30,6 +31,7 @@ stages:
       - src/hanner/document.py
       - src/hanner/features
       - src/hanner/files
+      - src/hanner/scheme.py
       - src/hanner/training/distillation/selection.py
     outs:
       - data/pretraining/text.jsonl: {cache: false}
@@ -53,6 +55,7 @@ stages:
       - src/hanner/document.py
       - src/hanner/features
       - src/hanner/files
+      - src/hanner/scheme.py
       - src/hanner/model
       - src/hanner/runtime
       - src/hanner/training/distillation/selection.py
@@ -78,6 +81,7 @@ stages:
       - src/hanner/document.py
       - src/hanner/features
       - src/hanner/files
+      - src/hanner/scheme.py
       - src/hanner/model
       - src/hanner/runtime
       - src/hanner/training/distillation/selection.py
@@ -102,6 +106,7 @@ stages:
       - src/hanner/document.py
       - src/hanner/features
       - src/hanner/files
+      - src/hanner/scheme.py
       - src/hanner/training/distillation/selection.py
     outs:
       - data/pretraining/vocabulary.json: {cache: false}
@@ -127,6 +132,7 @@ stages:
       - src/hanner/document.py
       - src/hanner/features
       - src/hanner/files
+      - src/hanner/scheme.py
       - src/hanner/runtime
       - src/hanner/training/distillation/selection.py
     outs:

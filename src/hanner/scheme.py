@@ -8,6 +8,10 @@ from collections.abc import Iterable
 import numpy as np
 from numpy.typing import NDArray
 
+from hanner.document import Entity, Span
+
+ESCAPES = {"\n": "\\n", "\r": "\\r", "\t": "\\t", "\ufeff": "\\ufeff", "\0": "\\0"}
+"""How a file of a character and a tag a line spells the characters that would break the line."""
 IMPOSSIBLE = -10_000.0
 BEGIN, INSIDE, END, SINGLE = 1, 2, 3, 4
 
@@ -33,3 +37,12 @@ def legal_moves(labels: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     opens, closes = np.isin(prefix, (BEGIN, SINGLE)), np.isin(prefix, (END, SINGLE))
     continues = ~closes[:, None] & ~opens & (label[:, None] == label)
     return opens, closes[:, None] & opens | continues, closes
+
+
+def to_bioes(length: int, spans: Iterable[Span | Entity]) -> list[str]:
+    tags = ["O"] * length
+    for span in spans:
+        inside = span.end - span.start - 2
+        prefixes = "S" if inside < 0 else "B" + "I" * inside + "E"
+        tags[span.start : span.end] = [f"{prefix}-{span.label}" for prefix in prefixes]
+    return tags

@@ -10,6 +10,7 @@ import pytest
 from hanner.corpus.read import read_corpus
 from hanner.document import Document, Entity, Span
 from hanner.errors import HannerError
+from hanner.files.headings import ENTITY_COLUMNS
 from hanner.files.output.formats import WRITERS, write
 from hanner.files.output.records import Tagged
 from tests.support import ROOT, SENTENCE, SENTENCE_SPANS, hanner, records, spans_of
@@ -38,9 +39,23 @@ def test_a_table_keeps_every_column_and_text_as_text(format):
     first = Tagged("=沪", [Span(0, 2, "LOC")], {"id": "007", "label": [1], "=x": 10**18}, "text")
     mark = "'" * (format != "xlsx")
     assert table([first, Tagged("好", [], {"late": 1}, "text")], format) == [
-        f"record start end label text score id input_label {mark}=x input_text late".split(),
-        ["1", "0", "2", "LOC", f"{mark}=沪", "", "007", "[1]", str(10**18), f"{mark}=沪", ""],
-        ["2", *[""] * 8, "好", "1"],
+        [*ENTITY_COLUMNS, "id", "input_label", f"{mark}=x", "input_text", "late"],
+        [
+            "1",
+            "0",
+            "2",
+            "LOC",
+            f"{mark}=沪",
+            "",
+            "",
+            "",
+            "007",
+            "[1]",
+            str(10**18),
+            f"{mark}=沪",
+            "",
+        ],
+        ["2", *[""] * 10, "好", "1"],
     ]
 
 

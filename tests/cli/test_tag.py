@@ -100,7 +100,7 @@ def test_a_terminal_gets_colours_and_none_of_the_texts_controls(model):
 
 
 def test_no_csv_cell_is_a_formula():
-    mentions = ["=1+1", "+1", "-1", "@a", " =1", "\t1", "＝1", '北,"京"\n']
+    mentions = ["=1+1", "+A1", "-1+2", "@a", " =1", "\t1", "＝1", '北,"京"\n']
     results = [Tagged(text, [Entity(0, len(text), "=X", text, 0.5)]) for text in mentions]
     content = "".join(WRITERS["csv"](results)).encode()
     assert content.startswith(b"\xef\xbb\xbf")

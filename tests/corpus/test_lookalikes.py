@@ -11,7 +11,7 @@ from hanner.corpus.sources import read_texts
 from hanner.errors import HannerError
 from hanner.tagging.terms import read_terms
 from tests import support
-from tests.corpus.test_tables import rows
+from tests.files.test_tables import rows
 
 TEXTS = ["王芳在北京工作了很多年。", "李明在上海工作了很多年。", "张伟在广州工作了很多年。"]
 REGION = {"start": 0, "end": 2, "text": "王芳", "labels": ["PER"]}

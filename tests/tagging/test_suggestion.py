@@ -3,9 +3,8 @@ from xml.etree import ElementTree
 
 import pytest
 
-from hanner.cli import suggest as command
 from hanner.tagging.suggestion import doubts, suggest
-from tests.support import SENTENCE, corpus
+from tests.support import SENTENCE, corpus, invoke
 
 STRANGE = ["青海研华东周一帆州大学台", "新华赵启沪圳林银行湾岚所", "医药湖陈刘长社明京洋张广"]
 
@@ -46,7 +45,8 @@ def test_the_label_studio_interface_lists_the_labels_written(model, tmp_path, la
     (pool := tmp_path / "pool.txt").write_text(SENTENCE, "utf-8")
     (terms := tmp_path / "terms.txt").write_text("工作\t<&>", "utf-8")
     out = tmp_path / "next.json"
-    command.suggest(model, pool, to="label-studio", out=out, dictionary=terms, labels=labels)
+    kept = [f"--labels={label}" for label in labels or ()]
+    invoke("suggest", model, pool, "--to=label-studio", "-o", out, "--dictionary", terms, *kept)
     (task,) = json.loads(out.read_bytes())
     written = {region["value"]["labels"][0] for region in task["predictions"][0]["result"]}
     interface = ElementTree.parse(tmp_path / "next.interface.xml")

@@ -23,6 +23,8 @@ def convert(
     format: options.Format = None,
     encoding: options.Encoding = None,
     column: options.Column = None,
+    sheet: options.Sheet = None,
+    header: options.Header = None,
     relabel: options.Relabel = None,
     offsets: options.Offsets = None,
     tag_names: options.TagNames = None,

@@ -8,6 +8,7 @@ from hanner.cli.running import protect_inputs
 from hanner.cli.scores import print_scores
 from hanner.corpus.read import corpus_files
 from hanner.runtime.shipped import locate
+from hanner.tagging.dictionary import dictionary_files
 from hanner.training import api
 
 
@@ -35,7 +36,7 @@ def evaluate(
 ) -> None:
     """Score a model on a labelled file. An entity counts if its span and label are exact."""
     corpora = [file for path in (gold, *(train or ())) for file in corpus_files(path)]
-    protect_inputs(report, [locate(model), dictionary, *corpora])
+    protect_inputs(report, [locate(model), *dictionary_files(dictionary), *corpora])
     scores = api.evaluate(
         model,
         gold,

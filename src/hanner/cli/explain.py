@@ -7,9 +7,9 @@ import typer
 from hanner.cli import options
 from hanner.cli.running import output, protect_inputs
 from hanner.corpus.nesting import apart
-from hanner.corpus.tags import to_bioes
 from hanner.errors import HannerError, needs
 from hanner.files.output.formats import printable
+from hanner.scheme import to_bioes
 from hanner.tagging.tagger import Tagger
 
 logger = logging.getLogger(__name__)

@@ -9,10 +9,19 @@ from hanner.corpus.offsets import OFFSETS
 from hanner.corpus.options import listed, read_tag_names
 from hanner.corpus.read import FORMATS
 from hanner.corpus.relabelling import parse_relabel
+from hanner.files.formats import FORMATS as TEXT_FORMATS
 from hanner.files.output.formats import OUTPUT_FORMATS
-from hanner.files.texts import TEXT_FORMATS
+from hanner.files.reading import Reading
+from hanner.tagging.tagger import Tagger
 
 Model = Annotated[Path, typer.Argument(help="A model folder, or general for the ready model.")]
+ModelAndInputs = Annotated[
+    list[Path] | None,
+    typer.Argument(
+        metavar="[MODEL] [INPUT]...",
+        help="A model folder, unless you want the ready model; then files or folders, or -.",
+    ),
+]
 Format = Annotated[
     str | None, typer.Option(help=f"Overrule the detected format: {', '.join(FORMATS)}.")
 ]
@@ -21,15 +30,28 @@ TextFormat = Annotated[
 ]
 Encoding = Annotated[str | None, typer.Option(help="Overrule the detected encoding, as in big5.")]
 Column = Annotated[str | None, typer.Option(help="The column or field that has the text.")]
-SkipBad = Annotated[bool, typer.Option("--skip-bad", help="Report bad records, and go on.")]
+Sheet = Annotated[str | None, typer.Option(help="Read only this sheet of a workbook.")]
+Header = Annotated[
+    int | None, typer.Option(min=0, metavar="ROW", help="A table's header row, or 0 for none.")
+]
+Hidden = Annotated[bool, typer.Option("--hidden", help="Read hidden rows, columns and sheets too.")]
+Whole = Annotated[bool, typer.Option("--whole", help="Read each plain file as one text.")]
+Threads = Annotated[int, typer.Option(help="Batches to run side by side.")]
+SkipBad = Annotated[
+    bool, typer.Option("--skip-bad", help="Report bad records and files, and go on.")
+]
 Out = Annotated[
     Path | None, typer.Option("--out", "-o", help="A file in place of standard output.")
 ]
 To = Annotated[str | None, typer.Option(help=f"The output format: {', '.join(OUTPUT_FORMATS)}.")]
 Json = Annotated[bool, typer.Option("--json", help="Print the scores as JSON, from 0 to 1.")]
 DictionaryFile = Annotated[
-    Path | None,
-    typer.Option("--dictionary", help="A term and a label a line. The label O forbids the term."),
+    list[str] | None,
+    typer.Option(
+        "--dictionary",
+        metavar="[LABEL=]FILE",
+        help="Terms and their labels, or with LABEL= a bare list of terms. Repeatable.",
+    ),
 ]
 MinScore = Annotated[float, typer.Option(help="Leave out entities that score below this (0 to 1).")]
 Labels = Annotated[
@@ -60,11 +82,36 @@ def label_list(given: list[str] | None) -> list[str] | None:
     return listed(given) if given else None
 
 
+def _given(context: typer.Context, *names: str) -> dict[str, Any]:
+    return {name: context.params[name] for name in names if name in context.params}
+
+
+def tagger(context: typer.Context, model: Path) -> Tagger:
+    """With those of the options for tagging that the command takes."""
+    plain = _given(context, "dictionary", "min_score", "threads", "join_lines")
+    return Tagger(model, labels=label_list(context.params.get("labels")), **plain)
+
+
+def text_reading(context: typer.Context) -> Reading:
+    """Those of the options for files of texts that the command takes."""
+    plain = _given(context, "format", "encoding", "column", "sheet", "header", "hidden", "whole")
+    return Reading(paragraphs=context.params.get("join_lines", False), **plain)
+
+
 def reading(context: typer.Context) -> dict[str, Any]:
-    """The options for a corpus, of a command that takes them all."""
+    """The options for a corpus."""
     given = context.params
-    plain = ("format", "encoding", "column", "offsets", "skip_unlabelled", "nested")
-    return {name: given[name] for name in plain} | {
+    plain = (
+        "format",
+        "encoding",
+        "column",
+        "sheet",
+        "header",
+        "offsets",
+        "skip_unlabelled",
+        "nested",
+    )
+    return _given(context, *plain) | {
         "relabel": parse_relabel(given["relabel"] or ()),
         "tag_names": read_tag_names(given["tag_names"]) if given["tag_names"] else (),
     }

@@ -3,6 +3,7 @@
 import io
 import logging
 import os
+import re
 import signal
 import stat
 import sys
@@ -19,6 +20,11 @@ from hanner.files.writing import text_file
 
 # Threads that spin while they wait starve each other on a busy machine. torch reads this on import.
 os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
+
+# torch, safetensors and lxml each report a failed write as an error of their own.
+_UNWRITTEN = re.compile(
+    "No space left|File too large|quota exceeded|unexpected pos|failed writing|IO_E(NOSPC|FBIG)"
+)
 
 
 def new_app(help: str) -> typer.Typer:
@@ -38,6 +44,14 @@ def _fail(message: str, status: int = 1) -> NoReturn:
     sys.exit(status)
 
 
+def _drop_output() -> None:
+    """Python would complain at exit of what standard output cannot take."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
 def run(app: typer.Typer, name: str) -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace", newline="")
@@ -53,11 +67,16 @@ def run(app: typer.Typer, name: str) -> None:
     except HannerError as error:
         _fail(str(error))
     except OSError as error:
+        _drop_output()
         _fail(f"{error.filename}: {error.strerror}" if error.filename else str(error))
     except (KeyboardInterrupt, typer.Abort):
         sys.exit(130)
     except typer.TyperException as error:
         _fail(f"{error.format_message()} See --help.", 2)
+    except Exception as error:
+        if not _UNWRITTEN.search(str(error)):
+            raise
+        _fail("cannot write a file; the disk is full, or the file is over a limit")
 
 
 @contextmanager
@@ -71,8 +90,7 @@ def output(path: Path | None) -> Iterator[TextIO]:
         yield sys.stdout
         sys.stdout.flush()
     except BrokenPipeError:
-        # The reader has all it wants. Python would complain when it flushes at exit.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        _drop_output()  # the reader has all it wants
 
 
 def _identity(file: Path | TextIO) -> tuple[int, int] | None:

@@ -9,12 +9,12 @@ import typer
 from hanner.cli import options
 from hanner.errors import needs
 from hanner.runtime.shipped import GENERAL
-from hanner.tagging.tagger import Tagger
 
 logger = logging.getLogger(__name__)
 
 
 def serve(
+    context: typer.Context,
     model: options.Model = Path(GENERAL),
     host: str = "127.0.0.1",
     port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes a free one.")] = 8000,
@@ -26,8 +26,9 @@ def serve(
     max_queue: Annotated[
         int | None, typer.Option(min=1, help="Bytes of bodies that may wait; by default 16 MiB.")
     ] = None,
-    threads: Annotated[
-        int | None, typer.Option(min=1, help="Threads that tag; by default one a core.")
+    workers: Annotated[
+        int | None,
+        typer.Option("--threads", min=1, help="Threads that tag; by default one a core."),
     ] = None,
     labels: options.Labels = None,
     join_lines: options.JoinLines = False,
@@ -36,18 +37,11 @@ def serve(
     with needs("serve"):
         from hanner.serving import http
 
-    tagger = Tagger(
-        model,
-        dictionary=dictionary,
-        min_score=min_score,
-        labels=options.label_list(labels),
-        join_lines=join_lines,
-    )
     app = http.create_app(
-        tagger,
+        options.tagger(context, model),
         max_body=max_body or http.MAX_BODY,
         max_queue=max_queue or http.MAX_QUEUE,
-        threads=threads,
+        threads=workers,
         name=model.resolve().name,
     )
     # uvicorn raises the signal again once it has drained, and that is a success.

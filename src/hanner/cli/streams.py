@@ -1,31 +1,50 @@
 """Texts in and tagged texts out, for the commands that read unlabelled input."""
 
-import io
+import os
+import re
 import sys
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice, tee
 from pathlib import Path
-from typing import cast
+from typing import TextIO
 
 from hanner.cli.running import output
-from hanner.errors import HannerError
+from hanner.errors import HannerError, quote
+from hanner.files.headings import HAN
 from hanner.files.output.formats import output_format, write
 from hanner.files.output.records import Tagged
-from hanner.files.texts import Row, TextOptions, text_blocks, without_faults
+from hanner.files.texts import STANDARD_INPUT, Inputs, Row
+from hanner.runtime.manifest import MANIFEST
+from hanner.runtime.shipped import GENERAL
 from hanner.tagging.tagger import Tagger
 
 
-def is_named(file: Path | None) -> bool:
-    return file is not None and str(file) != "-"
+def model_and_inputs(
+    given: list[Path] | None, *, has_text: bool = False
+) -> tuple[Path, list[Path]]:
+    """The first argument is the model if it is one. With no input, texts come on standard input."""
+    first, *rest = given or [Path(GENERAL)]
+    is_folder = first.is_dir() and (
+        has_text or (first / MANIFEST).exists() or any(first.glob("*.safetensors"))
+    )
+    if not (first == Path(GENERAL) or is_folder or (has_text and not first.exists())):
+        first, rest = Path(GENERAL), [first, *rest]
+    for path in rest:
+        if path != STANDARD_INPUT and not os.path.lexists(path):
+            is_text = HAN.search(str(path)) and not re.fullmatch(r"\.\w{1,7}", path.suffix)
+            hint = f"to tag it as a text, give --text {quote(str(path))}" if is_text else None
+            raise HannerError(
+                f"{path} is not a model or a file: {hint or 'there is nothing of that name'}"
+            )
+    if has_text and rest:
+        raise HannerError("give a file or --text, not both")
+    if not (has_text or rest) and sys.stdin.isatty():
+        raise HannerError("nothing to tag; give a file, --text, or - to type texts")
+    return first, rest if has_text else rest or [STANDARD_INPUT]
 
 
-def row_blocks(file: Path | None, options: TextOptions, *, skip_bad: bool) -> Iterator[list[Row]]:
-    if file and is_named(file):
-        with file.open("rb") as stream:
-            yield from without_faults(text_blocks(stream, str(file), options), skip=skip_bad)
-    else:
-        stdin = cast(io.BufferedIOBase, sys.stdin.buffer)
-        yield from without_faults(text_blocks(stdin, "standard input", options), skip=skip_bad)
+def files_read(inputs: Inputs) -> list[Path | TextIO]:
+    return [sys.stdin if file == STANDARD_INPUT else file for file in inputs.files]
 
 
 def chosen_format(to: str | None, out: Path | None) -> str:

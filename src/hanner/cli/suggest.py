@@ -1,5 +1,4 @@
 import logging
-import sys
 from html import escape
 from itertools import chain
 from pathlib import Path
@@ -9,15 +8,14 @@ import typer
 
 from hanner.cli import options
 from hanner.cli.running import protect_inputs
-from hanner.cli.streams import chosen_format, is_named, row_blocks, write_tagged
+from hanner.cli.streams import chosen_format, files_read, write_tagged
 from hanner.corpus.read import corpus_files
 from hanner.corpus.sources import read_texts
-from hanner.files.texts import TextOptions
+from hanner.files.texts import Inputs, without_faults
 from hanner.files.writing import text_file
 from hanner.runtime.shipped import locate
 from hanner.tagging import suggestion
 from hanner.tagging.dictionary import dictionary_files
-from hanner.tagging.tagger import Tagger
 
 logger = logging.getLogger(__name__)
 
@@ -32,14 +30,15 @@ def _interface(labels: list[str]) -> str:
 
 
 def _interface_file(out: Path | None) -> Path | None:
-    if out is None or not is_named(out) or (out.exists() and not out.is_file()):
+    if out is None or str(out) == "-" or (out.exists() and not out.is_file()):
         return None
     return out.with_name(f"{out.stem}.interface.xml")
 
 
 def suggest(
+    context: typer.Context,
     model: options.Model,
-    pool: Annotated[Path, typer.Argument(help="Unlabelled texts, in any form that tag reads.")],
+    pool: Annotated[list[Path], typer.Argument(help="Files or folders of unlabelled texts.")],
     count: Annotated[int, typer.Option("--count", "-n", min=1, help="How many texts.")] = 100,
     exclude: Annotated[
         list[Path] | None, typer.Option(help="Texts that are labelled already. Repeatable.")
@@ -49,6 +48,10 @@ def suggest(
     format: options.TextFormat = None,
     encoding: options.Encoding = None,
     column: options.Column = None,
+    sheet: options.Sheet = None,
+    header: options.Header = None,
+    hidden: options.Hidden = False,
+    whole: options.Whole = False,
     skip_bad: options.SkipBad = False,
     dictionary: options.DictionaryFile = None,
     min_score: options.MinScore = 0.0,
@@ -56,19 +59,18 @@ def suggest(
 ) -> None:
     """Write the texts that are most worth labelling next, with the model's entities."""
     to, excluded = chosen_format(to, out), exclude or []
-    inputs = [locate(model), pool, *dictionary_files(dictionary)]
+    texts = Inputs(pool, options.text_reading(context))
+    inputs = [locate(model), *dictionary_files(dictionary)]
     inputs += chain.from_iterable(map(corpus_files, excluded))
     interface = _interface_file(out) if to == "label-studio" else None
     for written in (out, interface):
-        protect_inputs(written, [*inputs, None if is_named(pool) else sys.stdin])
-    wanted = options.label_list(labels)
-    tagger = Tagger(model, dictionary=dictionary, min_score=min_score, labels=wanted)
+        protect_inputs(written, [*inputs, *files_read(texts)])
+    tagger = options.tagger(context, model)
     labelled = [t for path in excluded for t in read_texts(path, column=column, labelled=True)]
-    reading = TextOptions(format=format, encoding=encoding, column=column)
-    rows = list(chain.from_iterable(row_blocks(pool, reading, skip_bad=skip_bad)))
+    rows = list(chain.from_iterable(without_faults(texts.blocks(), skip=skip_bad)))
     places = suggestion.suggest(tagger.engine, [row.text for row in rows], count, labelled)
     # Even a text with no entity needs its row in a table.
-    chosen = [rows[place]._replace(is_table=True) for place in places]
+    chosen = [rows[place]._replace(is_shown=True) for place in places]
     write_tagged(tagger, [chosen], to, out, is_live=False)
     if interface:
         with text_file(interface) as stream:

@@ -7,16 +7,20 @@ import typer
 from hanner.cli import options
 from hanner.cli.running import protect_inputs
 from hanner.errors import needs
-from hanner.tagging.tagger import Tagger
+from hanner.tagging.dictionary import dictionary_files
 
 
 def tag_batch(
+    context: typer.Context,
     model: options.Model,
     source: Annotated[Path, typer.Argument(help="JSON lines or a table, or a folder of them.")],
     out: Annotated[Path, typer.Option("--out", "-o", help="The file to write.")],
     column: options.Column = None,
     to: options.To = None,
     encoding: options.Encoding = None,
+    sheet: options.Sheet = None,
+    header: options.Header = None,
+    hidden: options.Hidden = False,
     skip_bad: options.SkipBad = False,
     workers: Annotated[int | None, typer.Option(min=1, help="By default, one a core.")] = None,
     address: Annotated[str | None, typer.Option(help="A Ray cluster; by default local.")] = None,
@@ -32,22 +36,8 @@ def tag_batch(
     with needs("ray"):
         from hanner.serving.ray_data import tag_files
 
-    protect_inputs(out, [model, source, dictionary])
-    tagger = Tagger(
-        model,
-        dictionary=dictionary,
-        min_score=min_score,
-        labels=options.label_list(labels),
-        join_lines=join_lines,
-    )
+    protect_inputs(out, [model, source, *dictionary_files(dictionary)])
+    tagger, reading = options.tagger(context, model), options.text_reading(context)
     tag_files(
-        source,
-        out,
-        tagger,
-        column=column,
-        to=to,
-        encoding=encoding,
-        skip_bad=skip_bad,
-        workers=workers,
-        address=address,
+        source, out, tagger, reading, to=to, skip_bad=skip_bad, workers=workers, address=address
     )

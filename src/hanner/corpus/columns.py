@@ -3,23 +3,21 @@
 import csv
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
 from itertools import groupby, islice
 from pathlib import Path
 
-from hanner.corpus.nesting import is_flat
 from hanner.corpus.options import CorpusOptions, Notes
-from hanner.corpus.tags import OUTSIDE, Tag, from_tags, parse_tag, to_bioes
-from hanner.document import Document, Entity, Span
+from hanner.corpus.tags import OUTSIDE, Tag, from_tags, parse_tag
+from hanner.document import Document
 from hanner.errors import HannerError, quote
 from hanner.files.reading import Lines
+from hanner.scheme import ESCAPES
 
 Row = tuple[int, list[str]]
 
-# Characters that would break the line, spelled as the BIOES writer spells them.
-_ESCAPES = {"\n": "\\n", "\r": "\\r", "\t": "\\t", "\ufeff": "\\ufeff", "\0": "\\0"}
-_UNESCAPES = {escape: char for char, escape in _ESCAPES.items()}
+_UNESCAPES = {escape: char for char, escape in ESCAPES.items()}
 _CHARACTER_AND_POSITION = re.compile(r"(.|\ufffd+)([0-9]+)")
 _TOKEN_HEADINGS = {"token", "tokens", "word", "words", "char", "character", "form", "text"}
 _TOKEN_HEADINGS |= {"字", "词", "字符", "词语", "文本"}
@@ -231,10 +229,3 @@ def read_columns(lines: Lines, path: Path, options: CorpusOptions, notes: Notes)
             tokens, tags = zip(*(parse(*row) for row in group), strict=True)
             documents.append(from_tags(tokens, tags, notes.repairs))
     return documents
-
-
-def format_bioes(text: str, spans: Sequence[Span | Entity]) -> str:
-    if not is_flat(spans):
-        raise HannerError(f"bioes cannot hold the nested entities of {quote(text)}; write jsonl")
-    pairs = zip(text, to_bioes(len(text), spans), strict=True)
-    return "".join(f"{_ESCAPES.get(char, char)}\t{tag}\n" for char, tag in pairs) + "\n"

@@ -8,9 +8,10 @@ from hanner.corpus.options import Notes
 from hanner.corpus.spans import Marked
 from hanner.errors import HannerError, quote
 from hanner.files.headings import text_column
+from hanner.files.json_records import is_task
+from hanner.files.reading import Placed
 
 Record = dict[str, Any]
-Placed = tuple[str, Record]
 
 _OTHER_FORMATS = ("entities", "label", "labels", "spans", "tags", "ner_tags", "tokens")
 _MIN_BOOKKEEPING = {"annotation_id", "annotator", "created_at", "updated_at", "lead_time"}
@@ -26,11 +27,6 @@ def _regions(record: Record) -> list[Record]:
         for item in items
         if isinstance(item, dict) and "start" in item and item.keys() & set(_LABEL_KEYS)
     ]
-
-
-def is_task(record: Record) -> bool:
-    keys = ("annotations", "completions", "predictions")
-    return isinstance(record.get("data"), dict) and not record.keys().isdisjoint(keys)
 
 
 def _other_annotations(record: Record) -> list[Any]:

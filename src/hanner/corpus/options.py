@@ -9,7 +9,7 @@ from pathlib import Path
 
 from hanner.corpus.tags import parse_tag
 from hanner.errors import HannerError, quote
-from hanner.files.reading import read_text
+from hanner.files.reading import Reading, read_text
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -17,6 +17,8 @@ class CorpusOptions:
     format: str | None = None
     encoding: str | None = None
     column: str | None = None
+    sheet: str | None = None
+    header: int | None = None
     offsets: str | None = None
     tag_names: Sequence[str] = ()
     relabel: Mapping[str, str] = field(default_factory=dict)
@@ -27,6 +29,17 @@ class CorpusOptions:
         names = self.relabel
         if not isinstance(names, Mapping) or not all(isinstance(n, str) for n in names.values()):
             raise HannerError('relabel maps labels to labels, as {"GPE": "LOC", "MISC": "O"} does')
+
+    @property
+    def reading(self) -> Reading:
+        """Labelled rows count whether or not a filter hides them."""
+        return Reading(
+            encoding=self.encoding,
+            column=self.column,
+            sheet=self.sheet,
+            header=self.header,
+            hidden=True,
+        )
 
     def tag_name(self, number: int) -> str:
         if not self.tag_names:

@@ -1,9 +1,11 @@
 """Read a corpus in whichever format it has."""
 
+import io
 import logging
 import os
 from collections.abc import Iterable
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
@@ -18,8 +20,8 @@ from hanner.corpus.tags import CLOSED, UNCLOSED
 from hanner.corpus.word_tag import looks_like_word_tag, read_word_tag
 from hanner.document import Document, labels_of
 from hanner.errors import HannerError, quote, unknown
-from hanner.files.reading import Lines
-from hanner.files.tables import table_format
+from hanner.files import formats
+from hanner.files.reading import Lines, Placed
 
 logger = logging.getLogger(__name__)
 
@@ -41,11 +43,13 @@ class Corpus(NamedTuple):
 
 
 def detect(lines: Lines) -> str | None:
-    """A line format's name, `json` or `table`, where each record shows its own, or None."""
+    """A dialect of lines, or `jsonl` or `csv`, where each record shows its own, or None."""
+    if not lines.sample:
+        return None
     if records.looks_like_json(lines):
-        return "json"
+        return "jsonl"
     if records.looks_like_table_of_lists(lines):
-        return "table"
+        return "csv"
     if inline := inline_format(lines):
         return inline
     if rows.looks_like_rows(lines):
@@ -57,7 +61,7 @@ def detect(lines: Lines) -> str | None:
 
 def _lines(path: Path, options: CorpusOptions) -> Lines:
     lines = Lines.read(path, options.encoding)
-    is_numbered = options.tag_names and lines.sample and detect(lines) not in ("json", "table")
+    is_numbered = options.tag_names and lines.sample and detect(lines) not in formats.FORMATS
     return rows.with_tag_names(lines, path, options) if is_numbered else lines
 
 
@@ -73,11 +77,26 @@ def _untagged(lines: Lines, path: Path) -> HannerError:
     )
 
 
+def parse(path: Path, format: str, lines: Lines | None, options: CorpusOptions) -> list[Placed]:
+    """A file's records. Its `lines` serve if they are read already, as a pipe's must be."""
+    reading = options.reading if lines is None else replace(options.reading, encoding="utf-8")
+    with path.open("rb") if lines is None else io.BytesIO(lines.text.encode()) as stream:
+        return list(chain.from_iterable(formats.records(stream, str(path), format, reading)))
+
+
+def labelled(
+    parsed: list[Placed], format: str, options: CorpusOptions, notes: Notes
+) -> list[Document]:
+    if formats.FORMATS[format].kind == "table":
+        parsed = [(place, records.with_lists(place, row, options.column)) for place, row in parsed]
+    return records.read_records(parsed, options, notes)
+
+
 def _read_file(path: Path, options: CorpusOptions, notes: Notes) -> list[Document]:
-    if (table := table_format(path.name)) in ("xlsx", "parquet"):
-        return records.read_records(records.cell_records(path, table, options), options, notes)
+    if (format := formats.format_of(path)) and formats.FORMATS[format].is_binary:
+        return labelled(parse(path, format, None, options), format, options, notes)
     lines, kind = _lines(path, options), options.format
-    detected = detect(lines) if lines.sample else None
+    detected = detect(lines)
     if kind == "brat" or (not kind and is_brat(path) and detected != "yedda"):
         notes.format = "brat"
         return read_brat(path, options, notes)
@@ -86,12 +105,9 @@ def _read_file(path: Path, options: CorpusOptions, notes: Notes) -> list[Documen
     notes.format = kind = kind or detected or ""
     if kind in _LINE_READERS:
         return _LINE_READERS[kind](lines, path, options, notes)
-    if detected == "table":
-        return records.read_records(
-            records.cell_records(path, table or "csv", options), options, notes
-        )
     if kind:
-        return records.read_records(records.json_records(lines, path), options, notes)
+        format = "jsonl" if detected != "csv" else "tsv" if format == "tsv" else "csv"
+        return labelled(parse(path, format, lines, options), format, options, notes)
     if partner := rows.partner(path):
         notes.format = "rows"
         return rows.read_parallel(lines, _lines(partner, options), path, notes)
@@ -103,17 +119,27 @@ def _visible(paths: Iterable[Path]) -> list[Path]:
     return sorted(path for path in paths if not path.name.startswith(".") and path.is_file())
 
 
+def _parallel(folder: Path, options: CorpusOptions) -> tuple[Lines, Lines] | None:
+    """A folder's one file of sentences, and its file of tags."""
+    files = _visible(folder.iterdir())
+    if len(paired := [(path, tags) for path in files if (tags := rows.partner(path))]) == 1:
+        return _lines(paired[0][0], options), _lines(paired[0][1], options)
+    if len(files) == 2 and all(formats.format_of(path) in (None, "text") for path in files):
+        texts, others = sorted((_lines(path, options) for path in files), key=rows.is_tags_alone)
+        return (texts, others) if rows.is_tags_alone(others) else None
+    return None
+
+
+def is_corpus_folder(folder: Path, options: CorpusOptions) -> bool:
+    return bool(_visible(folder.rglob("*.ann")) or _parallel(folder, options))
+
+
 def _read_folder(folder: Path, options: CorpusOptions, notes: Notes) -> list[Document]:
     if annotated := _visible(folder.rglob("*.ann")):
         return [document for path in annotated for document in _read_file(path, options, notes)]
-    files = _visible(folder.iterdir())
-    if len(paired := [path for path in files if rows.partner(path)]) == 1:
-        return _read_file(paired[0], options, notes)
-    if len(files) == 2:
-        texts, tags = sorted((_lines(path, options) for path in files), key=rows.is_tags_alone)
-        if rows.is_tags_alone(tags):
-            notes.format = "rows"
-            return rows.read_parallel(texts, tags, folder, notes)
+    if pair := _parallel(folder, options):
+        notes.format = "rows"
+        return rows.read_parallel(*pair, folder, notes)
     raise HannerError(
         f"{folder}: a folder must hold brat .ann files, or one file of sentences and one of tags"
     )
@@ -123,7 +149,7 @@ def corpus_files(path: Path) -> list[Path]:
     """Every file that reading `path` may open."""
     named = [path]
     if path.is_dir():
-        named = list(path.rglob("*.ann")) or _visible(path.iterdir())
+        named = list(path.rglob("*.ann")) or _visible(path.rglob("*"))
     pairs = [file.with_suffix(end) for file in filter(is_brat, named) for end in (".ann", ".txt")]
     return [*named, *pairs, *filter(None, map(rows.partner, named))]
 

@@ -1,123 +1,54 @@
-"""Corpora of records: JSON in its containers, and tables with JSON in their cells."""
+"""Read labels from records, whether they came as JSON or as a table with JSON in its cells."""
 
-import ast
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
 from hanner.corpus import label_studio, span_records
 from hanner.corpus.offsets import Mention
 from hanner.corpus.options import CorpusOptions, Notes
-from hanner.corpus.span_records import TEXT, TOKENS, first_key
+from hanner.corpus.span_records import first_key
 from hanner.corpus.spans import Marked, from_marked
 from hanner.corpus.tags import from_tags, parse_tag
 from hanner.document import Document
 from hanner.errors import HannerError, quote
-from hanner.files.headings import table_records
-from hanner.files.reading import Lines, located, parse_json
-from hanner.files.texts import task_data
+from hanner.files.json_records import TEXT, TOKENS, is_pair, is_task, parse_value, task_data
+from hanner.files.reading import Lines, Placed, located
 
 Record = dict[str, Any]
-Placed = tuple[str, Any]
 
 RECORD_FORMATS = ("jsonl", "doccano", "cluener", "label-studio", "tokens")
 _JSON_START = re.compile(
     r"""\s*(\{\s*(["']|$|\}\s*$)|\[\s*([{\[](?!@)|\(["']|\]?\s*$|"[^"]*",\s*\{))"""
 )
+_JSON_CELL = re.compile(r"""\[[\d\]\[({"']|\{["'}]""")
 _TAGS = ("ner_tags", "tags", "labels", "label", "ner", "bio", "tag")
-_LONGEST_LITERAL = 1_000_000
 
 
 def looks_like_json(lines: Lines) -> bool:
     return bool(_JSON_START.match(lines.sample[0]))
 
 
-def _parsed(text: str, name: object, line: int = 1) -> Any:
-    """JSON, or what Python prints for the same, as scripts and data frames often leave it."""
-    try:
-        return parse_json(text, name, line)
-    except HannerError:
-        if "'" in text[:1000] and len(text) < _LONGEST_LITERAL:
-            try:
-                return _as_json(ast.literal_eval(text.strip()))
-            except (ValueError, SyntaxError, TypeError, MemoryError, RecursionError):
-                pass
-        raise
-
-
-def _as_json(value: Any) -> Any:
-    if isinstance(value, dict):
-        return {str(key): _as_json(item) for key, item in value.items()}
-    if isinstance(value, list | tuple):
-        return list(map(_as_json, value))
-    return value if isinstance(value, str | int | float | None) else str(value)
-
-
-def _is_pair(value: Any) -> bool:
-    """spaCy's training data: a text, and then its annotations."""
-    return isinstance(value, list) and list(map(type, value)) == [str, dict]
-
-
-def _items(value: Any) -> list[Any]:
-    """The records of a JSON value. Some tools wrap their list in an object or two."""
-    if isinstance(value, list) and not _is_pair(value):
-        return value
-    if isinstance(value, dict) and not label_studio.is_task(value):
-        texts = (value.get(key) for key in TEXT + TOKENS)
-        if not any(
-            isinstance(t, str) or (isinstance(t, list) and t[:1] and isinstance(t[0], str))
-            for t in texts
-        ):
-            lists = (_items(item) for item in value.values() if isinstance(item, list | dict))
-            whole = [items for items in lists if items and _has_text(items[0])]
-            return max(whole, key=len, default=[value])
-    return [value]
-
-
-def _has_text(value: Any) -> bool:
-    is_record = isinstance(value, dict) and first_key(value, TEXT + TOKENS) is not None
-    return _is_pair(value) or (
-        is_record and ("intent" in value or any(isinstance(v, list | dict) for v in value.values()))
-    )
-
-
-def json_records(lines: Lines, path: Path) -> list[Placed]:
-    """Each record and its place, from JSON lines or from one JSON value."""
-    first = lines.sample[0].strip()
-    if len(lines.sample) > 1 and first != "{" and (first[0] == "{" or first[-2:] == "}]"):
-        values = ((number, _parsed(line, path, number)) for number, line in lines.filled())
-        return [(f"{path}, line {n}", item) for n, value in values for item in _items(value)]
-    items = _items(_parsed(lines.text.rstrip(), path))
-    if len(lines.sample) == len(items) == 1 and first[0] == "{":
-        return [(f"{path}, line {next(lines.filled())[0]}", items[0])]
-    return [(f"{path}, record {index}", item) for index, item in enumerate(items, 1)]
-
-
 def looks_like_table_of_lists(lines: Lines) -> bool:
-    cell = re.compile(r"""(^|[,;\t])"?\[(\{["']|\[\d|["']+(O|[BS]-)|\(\d)""")
+    cell = re.compile(r"""(^|[,;\t])"?(\[(\{["']|\[\d|["']+(O|[BS]-)|\(\d)|\{["'].*?: ?\[)""")
     return not cell.search(lines.sample[0]) and any(map(cell.search, lines.sample))
 
 
-def cell_records(path: Path, format: str, options: CorpusOptions) -> Iterator[Placed]:
-    """The rows of a table, with the lists in its cells parsed."""
-    with path.open("rb") as stream:
-        for place, row in table_records(
-            stream, str(path), format, options.encoding, options.column
-        ):
-            if isinstance(row, HannerError):
-                raise row
-            for key, cell in row.items():
-                is_text = key == (options.column or "text") and not str(cell).startswith("['")
-                if isinstance(cell, str) and not is_text and re.match(r"""\[[\d\]\[({"']""", cell):
-                    try:
-                        row[key] = _parsed(cell, place)
-                    except HannerError:
-                        if key in (*_TAGS, "entities", "spans"):
-                            raise HannerError(f"{place}: {quote(cell)} is not valid JSON") from None
-            yield place, row
+def with_lists(place: str, row: Any, column: str | None) -> Any:
+    """A table's row, with the JSON in its cells parsed."""
+    if not isinstance(row, dict):
+        return row
+    parsed = {}
+    for key, cell in row.items():
+        is_text = key == (column or "text") and not str(cell).startswith("['")
+        if isinstance(cell, str) and not is_text and _JSON_CELL.match(cell):
+            if not isinstance(value := parse_value(cell, place), HannerError):
+                parsed[key] = value
+            elif key in (*_TAGS, "entities", "spans"):
+                return HannerError(f"{place}: {quote(cell)} is not valid JSON")
+    return row | parsed
 
 
 def _tags_key(record: Record) -> str | None:
@@ -158,7 +89,7 @@ def _tokens(record: Record, options: CorpusOptions, notes: Notes) -> Marked:
 
 
 def _format_of(record: Record) -> str:
-    if label_studio.is_task(record):
+    if is_task(record):
         return "label-studio"
     if _tags_key(record):
         return "tokens"
@@ -182,7 +113,11 @@ def _reading(place: str, format: str) -> Iterator[None]:
 
 def _objects(records: Iterable[Placed]) -> Iterator[tuple[str, Record]]:
     for place, record in records:
-        if not (isinstance(record, dict) or _is_pair(record)):
+        if isinstance(record, HannerError):
+            raise record
+        if record == "":
+            continue
+        if not (isinstance(record, dict) or is_pair(record)):
             raise HannerError(f"{place}: a record must be a JSON object, not {quote(record)}")
         yield place, record if isinstance(record, dict) else record[1] | {"text": record[0]}
 

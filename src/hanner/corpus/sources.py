@@ -2,19 +2,21 @@
 
 import os
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypeAlias
 
+from hanner.corpus import read
 from hanner.corpus.brat import is_brat
 from hanner.corpus.options import CorpusOptions, Notes
-from hanner.corpus.read import Corpus, corpus_texts, detect, open_corpus, settled
+from hanner.corpus.read import Corpus, open_corpus, settled
 from hanner.corpus.records import read_records
 from hanner.document import Document, Entity, Span, to_record
 from hanner.errors import HannerError
+from hanner.files.formats import FORMATS, files_under, format_of
 from hanner.files.reading import Lines
-from hanner.files.tables import table_format
-from hanner.files.texts import JSON_SUFFIXES, TextOptions, text_blocks, without_faults
+from hanner.files.texts import Inputs, record_rows, without_faults
 
 PathLike: TypeAlias = str | os.PathLike[str]
 Source: TypeAlias = PathLike | Iterable[PathLike] | Iterable[Mapping[str, Any] | tuple[str, Any]]
@@ -44,55 +46,64 @@ def open_corpora(source: Source, options: CorpusOptions) -> list[Corpus]:
     return [settled(read_records(records, options, notes), "the records", options, notes)]
 
 
-def _rows(path: Path, options: TextOptions) -> list[str]:
-    with path.open("rb") as stream:
-        blocks = without_faults(text_blocks(stream, str(path), options))
-        return [row.text for block in blocks for row in block]
-
-
-def read_texts(
-    path: Path, *, encoding: str | None = None, column: str | None = None, labelled: bool = False
-) -> list[str]:
-    """The texts of a corpus in any format, of JSON records, of a table, or of a text a line.
-
-    With `labelled`, a Label Studio task that nobody has labelled is left out.
-    """
-    options, table = TextOptions(encoding=encoding, column=column), table_format(path.name)
-    if path.is_dir() or is_brat(path):
-        return corpus_texts(path, encoding)
-    lines = Lines("") if table in ("xlsx", "parquet") else Lines.read(path, encoding)
-    if not lines.sample and table not in ("xlsx", "parquet"):
+def _unlabelled_format(path: Path, lines: Lines) -> str:
+    if not lines.sample:
         raise HannerError(f"{path}: the file is empty")
-    kind = detect(lines) if lines.sample else "table"
-    if kind not in (None, "json", "table"):
-        return corpus_texts(path, encoding)
     words = [line.split() for line in lines.sample]
     if sum(len(row[0]) == 1 and len(row) <= 2 for row in words) > 0.8 * len(words) > 2:
         raise HannerError(f"{path} has a character a line but no known tags; give a text a line")
     # Read as lines, an id beside a text would hide that text from the filter of test text.
     is_tabbed = 2 * sum("\t" in line.strip() for line in lines.sample) > len(words)
-    if kind == "json":
-        options = replace(options, format="jsonl")
-    elif not table and (is_tabbed or kind == "table"):
-        options = replace(options, format="tsv" if is_tabbed else "csv")
-    elif not table:
-        options = replace(
-            options, format="jsonl" if path.suffix.lower() in JSON_SUFFIXES else "text", column=None
-        )
-    if kind is None:
-        return _rows(path, options)
-    try:
-        marked = corpus_texts(path, encoding)
-    except HannerError:
-        marked = []
+    format = format_of(path) or "text"
+    return "tsv" if format == "text" and is_tabbed else format
+
+
+def _file_texts(path: Path, options: CorpusOptions, *, labelled: bool) -> list[str]:
+    format, lines, dialect = format_of(path), None, None
+    if format and FORMATS[format].kind == "document":
+        return [
+            row.text
+            for rows in without_faults(Inputs([path], options.reading).blocks())
+            for row in rows
+        ]
+    if not (format and FORMATS[format].is_binary):
+        lines = Lines.read(path, options.encoding)
+        if is_brat(path) or (dialect := read.detect(lines)) not in (None, *FORMATS):
+            return read.corpus_texts(path, options.encoding)
+        format = dialect or _unlabelled_format(path, lines)
+    if lines and format == "text":
+        return [line for _, line in lines]
+    parsed, marked = read.parse(path, format, lines, options), []
+    if dialect or not lines:
+        with suppress(HannerError):
+            marked = [
+                d.text
+                for d in read.labelled(parsed, format, replace(options, column=None), Notes())
+            ]
     if marked and labelled:
         return marked
+    blocks = record_rows([parsed], str(path), options.column, is_table=format != "jsonl")
     try:
-        texts = _rows(path, options)
+        texts = [row.text for rows in without_faults(blocks) for row in rows]
     except HannerError:
-        # A corpus knows its own text, while `column` may be meant for the files beside it.
-        if marked:
+        if marked:  # a corpus knows its own text, while `column` may be for the files beside it
             return marked
         raise
     seen = set(texts)
-    return texts + [text for text in marked if text not in seen and not column]
+    return texts + [text for text in marked if text not in seen and not options.column]
+
+
+def read_texts(
+    path: Path, *, encoding: str | None = None, column: str | None = None, labelled: bool = False
+) -> list[str]:
+    """The texts of a corpus in any format, of a file that `tag` reads, or of a folder of either.
+
+    With `labelled`, a Label Studio task that nobody has labelled is left out.
+    """
+    options = CorpusOptions(encoding=encoding, column=column)
+    if not path.is_dir():
+        return _file_texts(path, options, labelled=labelled)
+    if read.is_corpus_folder(path, options):
+        return read.corpus_texts(path, encoding)
+    files = (file for file in files_under(path) if file.stat().st_size)
+    return [text for file in files for text in _file_texts(file, options, labelled=labelled)]

@@ -8,11 +8,10 @@ from hanner.corpus.offsets import Convention, Mention, is_same, whole_number
 from hanner.corpus.options import Notes
 from hanner.corpus.spans import Marked
 from hanner.errors import HannerError, quote
+from hanner.files.json_records import TEXT, TOKENS
 
 Record = dict[str, Any]
 
-TEXT = ("text", "originalText", "content", "context", "sentence", "sent", "raw_text", "data")
-TOKENS = ("tokens", "words", "token", "chars")
 _LISTS = ("entities", "label", "labels", "spans", "entity_list", "span_list", "mention_data")
 _MORE_LISTS = ("result_list", "entity_mentions", "mentions", "ents", "entity", "ner", "tags")
 _START = ("start", "start_offset", "start_idx", "start_pos", "start_index", "start_position")

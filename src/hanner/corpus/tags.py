@@ -1,12 +1,12 @@
-"""Between spans and tag sequences."""
+"""From tag sequences to spans."""
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
 from itertools import accumulate
 
-from hanner.document import Document, Entity, Span
+from hanner.document import Document, Span
 
 Tag = tuple[str, str]
 """A BIOES prefix and a label."""
@@ -55,12 +55,3 @@ def from_tags(tokens: Sequence[str], tags: Sequence[Tag], repairs: Counter[str])
     if open_label:
         repairs[UNCLOSED] += 1
     return Document("".join(tokens), tuple(spans))
-
-
-def to_bioes(length: int, spans: Iterable[Span | Entity]) -> list[str]:
-    tags = ["O"] * length
-    for span in spans:
-        inside = span.end - span.start - 2
-        prefixes = "S" if inside < 0 else "B" + "I" * inside + "E"
-        tags[span.start : span.end] = [f"{prefix}-{span.label}" for prefix in prefixes]
-    return tags

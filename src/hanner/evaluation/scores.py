@@ -10,8 +10,8 @@ from seqeval.metrics import classification_report
 from seqeval.scheme import IOBES
 
 from hanner.corpus.nesting import inner, is_flat
-from hanner.corpus.tags import to_bioes
 from hanner.document import Document, Span, labels_of, with_labels
+from hanner.scheme import to_bioes
 from hanner.tagging.tagger import Tagger
 
 logger = logging.getLogger(__name__)

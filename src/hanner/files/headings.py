@@ -1,121 +1,125 @@
 """Find a table's header, and the column that has the texts."""
 
-import io
-import logging
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import chain, islice
-from statistics import mean, median_high
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import chain
+from statistics import mean
 from typing import Any
 
 from hanner.errors import HannerError, quote
-from hanner.files.tables import parquet_records, sheet_rows
-
-logger = logging.getLogger(__name__)
 
 SAMPLE_ROWS = 50
-ENTITY_COLUMNS = ("record", "start", "end", "label", "text", "score")
+ENTITY_COLUMNS = ("record", "start", "end", "label", "text", "score", "value", "unit")
 """Those of the tables that we write, where `text` is a mention."""
 _SURE = ("text", "文本")
-_LIKELY = (*_SURE, "sentence", "content", "body", "text_a", "正文", "内容", "句子", "原文")
-_HAN = re.compile("[\u3400-\u9fff]")
-_VALUE = re.compile(r"[\d\s.:/-]+|.*[，。！？].*|.*[\u3400-\u9fff]{10}.*", re.DOTALL)
+TEXT_HEADINGS = (*_SURE, "sentence", "content", "body", "text_a", "正文", "内容", "句子", "原文")
+HAN = re.compile("[\u3400-\u9fff]")
+_HEADING = re.compile(
+    r"id|.{0,6}(文本|正文|内容|句子|原文|评论|评价|标题|摘要|留言|消息|描述|说明|备注|简介|意见|"
+    r"反馈|问题|微博|新闻|地址|姓名|名称|类型|类别|标签|序号|编号|日期|时间)",
+    re.IGNORECASE,
+)
+_SENTENCE = re.compile(r"[。！]|[\u3400-\u9fff，]{10}")
+_QUESTION = re.compile(r"[?？]|^\d+[.、．]\D|^Q\d|^请|[:：]$")
+_FORM_FIELD = re.compile(r"[\u3400-\u9fff]{2,8}[:：]")
+_YEAR = re.compile(r"(19|20)\d\d\D{0,3}(\d\d?月?)?")
 _SENTENCE_LENGTH = 8
 
-Placed = tuple[str, dict[str, Any] | HannerError]
 
-
-def _named(names: Iterable[Any], wanted: Iterable[str]) -> list[str]:
+def named(names: Iterable[Any], wanted: Iterable[str]) -> list[str]:
     found = {str(name).strip().casefold(): name for name in names}
     return [found[key] for name in wanted if (key := name.strip().casefold()) in found]
-
-
-def is_header(cells: Sequence[Any]) -> bool:
-    return bool(_named(cells, _LIKELY))
 
 
 def text_column(records: Sequence[Mapping[str, Any]], wanted: str | None) -> str:
     """The column that is `wanted`, or else the one plain candidate."""
     names = list(dict.fromkeys(chain.from_iterable(records)))
-    if tuple(names[: len(ENTITY_COLUMNS)]) == ENTITY_COLUMNS:
-        names = names[len(ENTITY_COLUMNS) :] or names
+    if tuple(names[:6]) == ENTITY_COLUMNS[:6]:
+        names = [name for name in names if name not in ENTITY_COLUMNS] or names
         if (own := f"input_{wanted or 'text'}") in names:
             return own
     if wanted in names:
         return wanted
-    if found := _named(names, _SURE if wanted is None else [wanted]):
+    if found := named(names, _SURE if wanted is None else [wanted]):
         return found[0]
     listed = ", ".join(quote(name, 30) for name in names[:30]) or "none"
     if wanted is not None:
         raise HannerError(f"there is no column {quote(wanted)}; the columns are {listed}")
     texts = {n: [r[n] for r in records if isinstance(r.get(n), str) and r[n]] for n in names}
-    chinese = [name for name in names if any(map(_HAN.search, texts[name]))]
+    chinese = [name for name in names if any(map(HAN.search, texts[name]))]
     prose = [name for name in chinese if mean(map(len, texts[name])) >= _SENTENCE_LENGTH]
-    likely = _named(names, _LIKELY)
-    candidates = {*prose, *likely} or {*chinese} or {*names}
+    candidates = {*prose, *named(names, TEXT_HEADINGS)} or {*chinese} or {*names}
     if len(candidates) != 1:
         raise HannerError(f"cannot tell which column is the text; give --column one of {listed}")
     return candidates.pop()
 
 
-def _filled(cells: Sequence[Any]) -> int:
-    return sum(bool(str(cell).strip()) for cell in cells)
+def _shape(cell: str) -> str:
+    """What ids, dates and numbers of one kind have in common."""
+    return re.sub(r"-?\d[\d.,]*", "9", re.sub("[A-Za-z]+", "a", cell))
 
 
-def _has_values(cells: Sequence[Any]) -> bool:
-    return any(_VALUE.fullmatch(str(cell)) for cell in cells)
+def _vote(cell: str, below: list[str]) -> int:
+    """Above 0 if a cell looks like the heading of those below it, and below 0 if like one more."""
+    if not cell:
+        return 0
+    if below.count(cell) > len(below) / 4:
+        return -2
+    if _HEADING.fullmatch(cell) or named([cell], TEXT_HEADINGS):
+        return 3
+    if _YEAR.fullmatch(cell) and not any(map(_YEAR.fullmatch, below)):
+        return 0
+    if "9" in _shape(cell) and _shape(cell) in (map(_shape, below) if below else ("9", "a9")):
+        return -3
+    if _SENTENCE.search(cell):
+        return 0 if _QUESTION.search(cell) else -2
+    are_codes = all("9" in (s := _shape(other)) and len(s) < 9 for other in below)
+    is_translated = cell.isidentifier() and cell.isascii() and all(map(HAN.search, below))
+    return 2 if below and (are_codes or is_translated) else 0
 
 
-def _header(rows: list[list[Any]], wanted: str | None) -> tuple[int, bool]:
-    """Where the table starts, below any title, and whether that row names the columns."""
-    width = median_high(map(_filled, rows))
-    # A data frame's index has no heading.
-    start = next(i for i, row in enumerate(rows) if 2 * (_filled(row) + (row[0] == "")) > width)
+def _votes(rows: list[list[str]], index: int) -> int:
+    below = rows[index + 1 :]
+    return sum(
+        _vote(cell, [row[column] for row in below if row[column]])
+        for column, cell in enumerate(rows[index])
+    )
+
+
+def find_header(sample: list[list[Any]], wanted: str | None) -> tuple[int, bool | None]:
+    """Where a table starts, below any titles, and whether that row names the columns.
+
+    None says that it may: nothing in it speaks for or against.
+    """
+    width = max(map(len, sample))
+    rows = [[str(cell).strip() for cell in row] + [""] * (width - len(row)) for row in sample]
+    # The first column may be a data frame's index, which has no heading.
+    usual = [n for n in range(1, width) if 2 * sum(bool(row[n]) for row in rows) > len(rows)]
+    usual = usual or [n for n in range(1, width) if rows[-1][n] and len(rows) < 6]
+    start = None
     for index, row in enumerate(rows):
-        is_named = _named(row, [wanted]) if wanted is not None else is_header(row)
-        if is_named and (index <= start or not _has_values(row)):
-            return index, True
-    return start, width > 1 and not _has_values(rows[start])
-
-
-def _names(header: Sequence[Any]) -> list[str]:
-    names: dict[str, None] = {}
-    for number, cell in enumerate(header, 1):
-        name = str(cell).strip() or f"column{number}"
-        while name in names:
-            name += f"_{number}"
-        names[name] = None
-    return list(names)
-
-
-def table_records(
-    stream: io.BufferedIOBase, name: str, format: str, encoding: str | None, column: str | None
-) -> Iterator[Placed]:
-    """Each row below the header by its columns' names, or what is wrong with it."""
-    if format == "parquet":
-        yield from parquet_records(stream, name)
-        return
-    everything = sheet_rows(stream, name, format, encoding)
-    rows = (row for row in everything if isinstance(row[1], HannerError) or _filled(row[1]))
-    head = list(islice(rows, SAMPLE_ROWS))
-    sample = [cells for _, cells in head if isinstance(cells, list)]
-    header: list[Any] = []
-    if sample:
-        index, is_named = _header(sample, column)
-        del head[: [cells for _, cells in head].index(sample[index]) + is_named]
-        header = sample[index] if is_named else [""] * len(sample[index])
-        if not is_named:
-            logger.warning("%s seems to have no header, so its first row is a text too", name)
-    for place, cells in chain(head, rows):
-        if isinstance(cells, HannerError):
-            yield place, cells
-        elif format != "xlsx" and _filled(cells[len(header) :]):
-            cause = f"{len(cells)} cells under {len(header)} columns; quote a text that has"
-            yield place, HannerError(f"{place}: {cause} the delimiter, or use --format text")
-        else:
-            headings = header + [""] * (len(cells) - len(header))
-            columns = zip(_names(headings), headings, cells + [""] * len(header), strict=False)
-            yield (
-                place,
-                {key: cell for key, heading, cell in columns if heading != "" or cell != ""},
-            )
+        filled = sum(map(bool, row))
+        is_title = filled == 1 and bool(usual) and bool(row[0])
+        if named(row, [wanted] if wanted else TEXT_HEADINGS) and not is_title:
+            is_repeated = start is not None and _votes(rows, index) <= 0
+            if not is_repeated:
+                return index, True
+        if is_title or 2 * sum(bool(_FORM_FIELD.match(cell)) for cell in row) > filled:
+            continue
+        votes = _votes(rows, index)
+        is_full = all(row[n] for n in usual)
+        if start is None and (is_full or (filled > 1 and (votes < 0 or 2 * filled > len(usual)))):
+            start = index
+        if start is not None and not is_full and index + 1 < len(rows) and votes >= 0:
+            # Headings of groups of columns stand above the columns' own.
+            start = None if _votes(rows, index + 1) > 0 else start
+        # No row below one of data is the header, whatever words it holds.
+        if start is not None and (votes < 0 or index >= start + 2 or (votes > 0 and not wanted)):
+            break
+    start = start or 0
+    votes = _votes(rows, start)
+    if usual:
+        return start, votes > 0 if votes else None
+    # Above one column, only a short and usual word is surely a heading.
+    cell = max(rows[start], key=len)
+    return start, votes > 0 and ((len(cell) <= 4 and bool(_HEADING.fullmatch(cell))) or None)

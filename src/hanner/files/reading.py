@@ -5,12 +5,14 @@ import io
 import json
 import logging
 import re
-from collections.abc import Iterator
+import zipfile
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain, islice
 from pathlib import Path
-from typing import Any, Self, cast
+from typing import Any, Self, TypeVar, cast
 
 from hanner.errors import HannerError
 
@@ -20,6 +22,7 @@ MAX_LINE = 20_000_000
 MAX_JSON_ARRAY = 500_000_000
 """An export is often one array on one line."""
 MAX_NESTING = 100
+BLOCK_RECORDS = 1000
 ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "gb18030"]
 BLOCK_BYTES = 1 << 18
 _PRIVATE_USE = re.compile("[\ue000-\uf8ff]")
@@ -31,7 +34,28 @@ UNDECODED = "\udcff"
 """Stands for bytes that are not text. No decoder gives a lone surrogate for any others."""
 codecs.register_error("hanner", lambda error: (UNDECODED, cast(UnicodeDecodeError, error).end))
 
+T = TypeVar("T")
 Line = tuple[int, str]
+Placed = tuple[str, Any]
+"""A record's place in its file, and the record, or the `HannerError` that says what is wrong."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Reading:
+    """What a user says about a file.
+
+    `header` is the number of a table's header row, or 0 for none. A plain text runs on to the
+    next blank line with `paragraphs`, and to the end of its file with `whole`.
+    """
+
+    format: str | None = None
+    encoding: str | None = None
+    column: str | None = None
+    sheet: str | None = None
+    header: int | None = None
+    hidden: bool = False
+    paragraphs: bool = False
+    whole: bool = False
 
 
 @contextmanager
@@ -41,6 +65,30 @@ def located(name: object, line: int | None = None) -> Iterator[None]:
         yield
     except HannerError as error:
         raise HannerError(f"{name}{f', line {line}' if line else ''}: {error}") from None
+
+
+def in_blocks(items: Iterable[T]) -> Iterator[list[T]]:
+    rest = iter(items)
+    return iter(lambda: list(islice(rest, BLOCK_RECORDS)), [])
+
+
+def seekable(stream: io.BufferedIOBase) -> io.BufferedIOBase:
+    return stream if stream.seekable() else io.BytesIO(stream.read())
+
+
+def check_office_file(stream: io.BufferedIOBase, name: str, kind: str, limit: int) -> None:
+    """DOCX and XLSX are archives, which may unpack to `limit` bytes."""
+    if stream.read(4) == b"\xd0\xcf\x11\xe0":
+        raise HannerError(
+            f"{name} is locked with a password, or is in the old .{kind[:3].lower()} format; "
+            f"save it as {kind} without a password"
+        )
+    try:
+        parts = zipfile.ZipFile(stream).filelist
+    except zipfile.BadZipFile:
+        raise HannerError(f"{name} is damaged or cut short, or is not {kind} at all") from None
+    if sum(part.file_size for part in parts) > limit:
+        raise HannerError(f"{name} unpacks to over {limit:,} bytes")
 
 
 def detect_encoding(data: bytes) -> str:

@@ -1,156 +1,144 @@
-"""The rows of CSV, TSV, XLSX and Parquet files, as cells."""
+"""From the rows of sheets to records, by their columns' names."""
 
-import csv
-import datetime
-import io
 import logging
-import math
-import re
-import warnings
-import zipfile
-from collections import Counter, deque
-from collections.abc import Iterator
-from itertools import chain, islice
-from pathlib import Path
-from typing import Any
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, islice, zip_longest
+from typing import Any, NamedTuple
 
-from hanner.errors import HannerError, needs
-from hanner.files.reading import MAX_LINE, UNDECODED, Line, line_blocks, undecodable
+from hanner.errors import HannerError, quote
+from hanner.files.headings import SAMPLE_ROWS, TEXT_HEADINGS, find_header, named, text_column
+from hanner.files.reading import Placed, Reading, located
+from hanner.files.sheets import Cells, Sheet
 
 logger = logging.getLogger(__name__)
 
-TABLE_FORMATS = ("csv", "tsv", "xlsx", "parquet")
-MAX_WORKBOOK_BYTES = 2_000_000_000
-_SUFFIXES = {f".{name}": name for name in TABLE_FORMATS} | {".xlsm": "xlsx", ".tab": "tsv"}
 
-Cells = tuple[str, list[Any] | HannerError]
-"""A row's place in its file, and its cells or what is wrong with it."""
+class Table(NamedTuple):
+    """A sheet's rows that are not empty, in three parts. `header` is empty if there is none."""
 
-
-def table_format(name: str) -> str | None:
-    suffix = Path(name).suffix.lower()
-    if suffix in (".xls", ".ods", ".et", ".numbers"):
-        raise HannerError(f"cannot read {name}; save it as .xlsx or .csv")
-    return _SUFFIXES.get(suffix)
+    titles: list[Cells]
+    header: list[Any]
+    rows: Iterator[Cells]
+    is_doubtful: bool = False
 
 
-def _delimiter(lines: list[str], usual: str) -> str:
-    """The mark that gives most rows one width. A single column takes the usual one."""
-
-    def agreeing(mark: str) -> int:
-        widths = Counter(len(row) for row in csv.reader(lines, delimiter=mark) if len(row) > 1)
-        count = max(widths.values(), default=0)
-        return count if mark == usual or any(mark in line for line in lines[:1]) or count > 1 else 0
-
-    return max(dict.fromkeys(usual + "\t,;"), key=agreeing)
+def _is_filled(cells: Sequence[Any]) -> bool:
+    return any(str(cell).strip() for cell in cells)
 
 
-def _delimited(lines: Iterator[Line], name: str, usual: str) -> Iterator[Cells]:
-    csv.field_size_limit(max(csv.field_size_limit(), MAX_LINE))
-    head = deque(islice(lines, 50))
-    if stated := head and re.fullmatch(r'"?sep=(.)"?[,;\t]*', head[0][1].strip(" ")):
-        head.popleft()
-    delimiter = (
-        stated[1] if stated else _delimiter([line for _, line in head if line.strip()], usual)
-    )
-    parted = [delimiter in line for _, line in head if line.strip()]
-    is_one_column = 4 * sum(parted) < len(parted)
-    taken: list[Line] = []
-
-    def noted() -> Iterator[str]:
-        while line := head.popleft() if head else next(lines, None):
-            taken.append(line)
-            yield line[1] + "\n"
-
-    reader, reread_to = csv.reader(noted(), delimiter=delimiter, strict=True), 0
-    while True:
-        taken.clear()
-        cells: list[str] | None = None
-        try:
-            cells = next(reader)
-        except StopIteration:
-            return
-        except csv.Error as error:
-            # Not every program doubles a quote, so a cell may simply start with one.
-            if len(taken) == 1 and "end of data" not in str(error):
-                cells = taken[0][1].split(delimiter)
-        place = f"{name}, line {taken[0][0]}"
-        if cells is None:
-            yield place, HannerError(f"{place}: a quote is not closed by line {taken[-1][0]}")
-            # The rows that it swallowed are good; read each twice at most.
-            if taken[-1][0] > reread_to:
-                reread_to = taken[-1][0]
-                head.extendleft(reversed(taken[1:]))
-                reader = csv.reader(noted(), delimiter=delimiter, strict=True)
-        elif any(UNDECODED in line for _, line in taken):
-            yield place, undecodable(place)
-        else:
-            yield place, [delimiter.join(cells)] if is_one_column else cells
+def as_table(sheet: Sheet, options: Reading) -> Table:
+    rows = (row for row in sheet.rows if isinstance(row[1], HannerError) or _is_filled(row[1]))
+    number = options.header if sheet.header is None else sheet.header
+    head = list(islice(rows, SAMPLE_ROWS + (number or 0)))
+    sample = {index: cells for index, (_, cells) in enumerate(head) if isinstance(cells, list)}
+    if not sample or number == 0 != sheet.header:
+        return Table([], [], chain(head, rows))
+    is_header: bool | None = True
+    if number is None:
+        place, is_header = find_header(list(sample.values()), options.column)
+        start = list(sample)[place]
+    elif (start := next((i for i in sample if head[i][0] == number), -1)) < 0:
+        raise HannerError(f"{sheet.place} {number} is empty, so it cannot be the --header")
+    header = [] if is_header is False else sample[start]
+    faults = [row for row in head[:start] if isinstance(row[1], HannerError)]
+    titles = [row for row in head[:start] if isinstance(row[1], list)]
+    return Table(titles, header, chain(faults, head[start + bool(header) :], rows), not is_header)
 
 
-def _plain(value: Any) -> Any:
-    """A value that JSON can hold."""
-    if isinstance(value, dict):
-        return {key: _plain(item) for key, item in value.items()}
-    if isinstance(value, list | tuple):
-        return list(map(_plain, value))
-    if isinstance(value, float) and not math.isfinite(value):
+def _names(header: Sequence[Any]) -> list[str]:
+    names: dict[str, None] = {}
+    for number, cell in enumerate(header, 1):
+        name = str(cell).strip() or f"column{number}"
+        while name in names:
+            name += f"_{number}"
+        names[name] = None
+    return list(names)
+
+
+def _records(sheet: Sheet, table: Table) -> Iterator[Placed]:
+    names, width = _names(table.header), len(table.header)
+    for number, cells in table.rows:
+        place = f"{sheet.place} {number}"
+        if isinstance(cells, HannerError):
+            yield place, cells
+            continue
+        width = width or len(cells)
+        if sheet.delimiter and _is_filled(cells[width:]):
+            cause = f"{len(cells)} cells under {width} columns; quote a text that has"
+            yield place, HannerError(f"{place}: {cause} the delimiter, or use --format text")
+            continue
+        if len(cells) > len(names):
+            names = _names(table.header + [""] * (len(cells) - len(table.header)))
+        columns = zip_longest(names, table.header, cells, fillvalue="")
+        yield place, {key: cell for key, heading, cell in columns if heading != "" or cell != ""}
+
+
+def _announce(sheet: Sheet, table: Table, name: str) -> None:
+    hint = "name the header's row with --header, or give --header 0 if there is none"
+    if table.titles:
+        first, last = table.titles[0][0], table.titles[-1][0]
+        rows = f"{first}" if first == last else f"{first} to {last}"
+        logger.warning("%s %s: left out as a title; if that is wrong, %s", sheet.place, rows, hint)
+    if table.is_doubtful and table.header:
+        shown = quote(", ".join(map(str, table.header)))
+        logger.warning("%s: %s is taken for the header; if it is not, give --header 0", name, shown)
+    elif table.is_doubtful:
+        logger.warning(
+            "%s seems to have no header, so its first row is read too; see --header", name
+        )
+
+
+class _Found(NamedTuple):
+    sheet: Sheet
+    table: Table
+    sample: list[dict[str, Any]]
+    records: Iterator[Placed]
+
+
+def _column(found: _Found, wanted: str | None) -> str | None:
+    try:
+        return text_column(found.sample, wanted)
+    except HannerError:
         return None
-    if isinstance(value, datetime.datetime):
-        return value.isoformat(" ").removesuffix(" 00:00:00")
-    if isinstance(value, bytes):
-        return value.decode(errors="backslashreplace")
-    return value if isinstance(value, str | int | float | None) else str(value)
 
 
-def _shown(cell: Any) -> Any:
-    if isinstance(cell.value, int) and re.fullmatch("00+", cell.number_format or ""):
-        return str(cell.value).zfill(len(cell.number_format))
-    if isinstance(cell.value, str):  # a workbook spells control characters in this way
-        return re.sub("_x(00[01][0-9A-F])_", lambda found: chr(int(found[1], 16)), cell.value)
-    return "" if cell.value is None else _plain(cell.value)
+def _with_text(sheets: list[_Found], name: str, wanted: str | None) -> list[_Found]:
+    """Notes and lists of codes lie beside the sheets of texts, which share a heading."""
+
+    def weight(found: _Found) -> tuple[bool, bool, int]:
+        is_usual = bool(named([_column(found, wanted)], [wanted] if wanted else TEXT_HEADINGS))
+        return is_usual, not found.table.is_doubtful, len(str(found.sample))
+
+    with located(name):
+        column = text_column(max(sheets, key=weight).sample, wanted)
+    kept = [found for found in sheets if _column(found, column)]
+    logger.info("%s: reading the sheets %s", name, ", ".join(repr(f.sheet.title) for f in kept))
+    if others := ", ".join(repr(found.sheet.title) for found in sheets if found not in kept):
+        logger.warning(
+            "%s: left out the sheets with no column %r: %s; --sheet reads one", name, column, others
+        )
+
+    def labelled(found: _Found) -> Iterator[Placed]:
+        own = _column(found, column)
+        for place, record in found.records:
+            if isinstance(record, dict):
+                record = {column if key == own else key: cell for key, cell in record.items()}
+                record = {"_sheet" if "sheet" in record else "sheet": found.sheet.title} | record
+            yield place, record
+
+    return [found._replace(records=labelled(found)) for found in kept] if kept[1:] else kept
 
 
-def _workbook(stream: io.BufferedIOBase, name: str) -> Iterator[Cells]:
-    import openpyxl
-
-    try:
-        if sum(part.file_size for part in zipfile.ZipFile(stream).filelist) > MAX_WORKBOOK_BYTES:
-            raise HannerError(f"{name} unpacks to over {MAX_WORKBOOK_BYTES:,} bytes")
-        with warnings.catch_warnings(action="ignore"):  # about styles, which we do not read
-            book: Any = openpyxl.load_workbook(stream, read_only=True, data_only=True)
-        for sheet in book:
-            sheet.reset_dimensions()  # some programs state them wrongly
-        sheets = [s for s in book if s.sheet_state == "visible" and any(map(any, s.values))]
-        if len(sheets) > 1:
-            logger.warning("%s has several sheets; only %r is read", name, sheets[0].title)
-        for number, row in enumerate(sheets[0].rows if sheets else (), 1):
-            yield f"{name}, row {number}", list(map(_shown, row))
-    except (zipfile.BadZipFile, KeyError, SyntaxError, OSError):
-        raise HannerError(f"{name} is not an XLSX file, or is cut short or locked") from None
-
-
-def parquet_records(stream: io.BufferedIOBase, name: str) -> Iterator[tuple[str, dict[str, Any]]]:
-    with needs("parquet"):
-        import pyarrow as pa
-        import pyarrow.parquet as pq
-    try:
-        batches = pq.ParquetFile(_seekable(stream)).iter_batches(1000)
-        for number, row in enumerate(chain.from_iterable(b.to_pylist() for b in batches), 1):
-            yield f"{name}, row {number}", _plain(row)
-    except (pa.ArrowInvalid, OSError):
-        raise HannerError(f"{name} is not a Parquet file, or is cut short") from None
-
-
-def _seekable(stream: io.BufferedIOBase) -> io.BufferedIOBase:
-    return stream if stream.seekable() else io.BytesIO(stream.read())
-
-
-def sheet_rows(
-    stream: io.BufferedIOBase, name: str, format: str, encoding: str | None
-) -> Iterator[Cells]:
-    """Every row of a CSV, TSV or XLSX file, with titles and empty rows among them."""
-    if format == "xlsx":
-        return _workbook(_seekable(stream), name)
-    lines = chain.from_iterable(line_blocks(stream, name, encoding, lenient=True))
-    return _delimited(lines, name, "," if format == "csv" else "\t")
+def table_records(sheets: Iterable[Sheet], name: str, options: Reading) -> Iterator[Placed]:
+    """Each row below a header, from every sheet that has the text's column."""
+    filled = []
+    for sheet in sheets:
+        records = _records(sheet, table := as_table(sheet, options))
+        if head := list(islice(records, SAMPLE_ROWS)):
+            sample = [record for _, record in head if isinstance(record, dict)]
+            filled.append(_Found(sheet, table, sample, chain(head, records)))
+        elif table.header:
+            logger.warning("%s: nothing is below the header; give --header 0 if it is a text", name)
+    for found in _with_text(filled, name, options.column) if filled[1:] else filled:
+        _announce(found.sheet, found.table, name)
+        yield from found.records

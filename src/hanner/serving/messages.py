@@ -30,6 +30,8 @@ class FoundEntity(BaseModel):
     label: str
     text: str
     score: float
+    value: str | None = Field(None, description="A standard form, or a short form's full name.")
+    unit: str | None = Field(None, description="Of MONEY, as an ISO 4217 code.")
 
 
 class Result(BaseModel):

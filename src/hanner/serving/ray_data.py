@@ -4,7 +4,8 @@ import logging
 import pickle
 from collections.abc import Iterator
 from contextlib import contextmanager
-from itertools import chain, islice
+from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 from typing import Any
 from unittest.mock import patch
@@ -15,10 +16,11 @@ import ray
 
 from hanner.document import Entity, to_record
 from hanner.errors import HannerError
+from hanner.files.formats import files_under, format_of
 from hanner.files.output.formats import output_format, write
 from hanner.files.output.records import Tagged, json_line
-from hanner.files.tables import TABLE_FORMATS, table_format
-from hanner.files.texts import Block, Row, TextOptions, text_blocks, without_faults
+from hanner.files.reading import Reading, in_blocks
+from hanner.files.texts import Block, Row, text_blocks, without_faults
 from hanner.files.writing import replacing, text_file
 from hanner.runtime.machine import usable_cores
 from hanner.tagging.tagger import Tagger
@@ -32,6 +34,8 @@ _ENTITY_LIST = pa.list_(
             "label": pa.string(),
             "text": pa.string(),
             "score": pa.float64(),
+            "value": pa.string(),
+            "unit": pa.string(),
         }
     )
 )
@@ -82,20 +86,19 @@ def tag_dataset(dataset: Any, tagger: Tagger, *, column: str = "text", workers: 
     return _on_workers(dataset, _BLOCK_ROWS, workers, _ColumnWorker, tagger, column)
 
 
-def _blocks(path: Path, options: TextOptions) -> Iterator[Block]:
+def _blocks(path: Path, options: Reading) -> Iterator[Block]:
     with path.open("rb") as stream:
-        rows = chain.from_iterable(text_blocks(stream, str(path), options))
-        yield from iter(lambda: list(islice(rows, _BLOCK_ROWS)), [])
+        yield from in_blocks(chain.from_iterable(text_blocks(stream, str(path), options)))
 
 
-def _read_blocks(files: pa.Table, options: TextOptions) -> Iterator[pa.Table]:
+def _read_blocks(files: pa.Table, options: Reading) -> Iterator[pa.Table]:
     for name in files["item"].to_pylist():
         for block in _blocks(Path(name), options):
             yield pa.table({"block": [pickle.dumps(block)]})
 
 
 def _tagged_rows(
-    files: list[Path], options: TextOptions, tagger: Tagger, workers: int, *, skip_bad: bool
+    files: list[Path], options: Reading, tagger: Tagger, workers: int, *, skip_bad: bool
 ) -> Iterator[tuple[Row, list[Entity]]]:
     blocks = ray.data.from_items(list(map(str, files))).map_batches(
         _read_blocks, fn_args=(options,), batch_format="pyarrow", batch_size=None
@@ -148,17 +151,21 @@ def _connected(address: str | None, workers: int | None) -> Iterator[int]:
             ray.shutdown()
 
 
-def _files(source: Path) -> list[Path]:
+def _files(source: Path) -> tuple[list[Path], str]:
+    """The files to tag, which are all of one format, and that format."""
     if not source.is_dir():
-        return [source.resolve(strict=True)]
-    kinds = [sorted(source.resolve().rglob(f"*.{kind}")) for kind in ("jsonl", *TABLE_FORMATS)]
-    # Tables often lie beside the files of a data set, as notes on it.
-    present = [files for files in (kinds[0], kinds[-1]) if files] or list(filter(None, kinds))
+        format = format_of(source)
+        return [source.resolve(strict=True)], "jsonl" if format in (None, "text") else str(format)
+    found: dict[str | None, list[Path]] = {}
+    for file in files_under(source.resolve()):
+        found.setdefault(format_of(file), []).append(file)
+    # Tables, text and metadata often lie beside the files of a data set, as notes on it.
+    if lines := [file for file in found.pop("jsonl", []) if file.suffix != ".json"]:
+        found["jsonl"] = lines
+    present = found.keys() & {"jsonl", "parquet"} or found.keys() - {"text"}
     if len(present) != 1:
-        raise HannerError(
-            f"{source} must hold files of one kind: .jsonl, .parquet, .csv, .tsv or .xlsx"
-        )
-    return present[0]
+        raise HannerError(f"{source} must hold files of one format, and not plain text")
+    return found[(format := present.pop())], str(format)
 
 
 def _tagged_schema(files: list[Path], column: str) -> pa.Schema:
@@ -180,26 +187,24 @@ def tag_files(
     source: Path,
     out: Path,
     tagger: Tagger,
+    reading: Reading,
     *,
-    column: str | None = None,
     to: str | None = None,
-    encoding: str | None = None,
     skip_bad: bool = False,
     workers: int | None = None,
     address: str | None = None,
 ) -> None:
     """Tag a file or a folder of files into one file, keeping the order."""
-    files = _files(source)
-    kind = table_format(files[0].name) or "jsonl"
+    files, kind = _files(source)
     if out.is_dir() or (out.suffix == ".parquet" and kind != "parquet"):
         raise HannerError(f"{out} must be a file, and can be Parquet only if the input is")
-    options = TextOptions(format=kind, encoding=encoding, column=column)
+    options = replace(reading, format=kind)
     # Reading the start here finds a wrong column before Ray is up.
     first = next(
         (row for row in next(_blocks(files[0], options), []) if isinstance(row, Row)), None
     )
     if out.suffix == ".parquet":
-        column = first.column if first else column or "text"
+        column = first.column if first else reading.column or "text"
         schema = _tagged_schema(files, column)
         with _connected(address, workers) as count, replacing(out) as draft:
             rows = ray.data.read_parquet(list(map(str, files)), partitioning=None)

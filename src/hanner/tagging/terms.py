@@ -9,8 +9,8 @@ from typing import NamedTuple
 from hanner.corpus.pieces import MAX_ENTITY
 from hanner.corpus.spans import check_label
 from hanner.errors import HannerError, quote
-from hanner.files.reading import located, read_lines
-from hanner.files.tables import sheet_rows, table_format
+from hanner.files.formats import FORMATS, format_of, read_sheets
+from hanner.files.reading import Reading, located, read_lines
 from hanner.tagging.patterns import MARK, compiled
 from hanner.tagging.term_lines import Row, labelled_rows, listed_rows
 
@@ -60,18 +60,18 @@ def _has_content(line: str) -> bool:
 
 
 def _table(path: Path, format: str, encoding: str | None) -> Iterator[Row]:
-    with path.open("rb") as stream:
-        for place, cells in sheet_rows(stream, str(path), format, encoding):
+    for sheet in read_sheets(path, Reading(encoding=encoding)):
+        for number, cells in sheet.rows:
             if isinstance(cells, HannerError):
                 raise cells
             if _has_content("".join(texts := list(map(str, cells)))):
-                yield Row(place, texts, "," if format == "csv" else "\t")
+                yield Row(f"{sheet.place} {number}", texts, "," if format == "csv" else "\t")
 
 
 def _rows(path: Path, encoding: str | None, *, is_labelled: bool) -> list[Row]:
-    if (format := table_format(path.name)) == "parquet":
+    if (format := format_of(path) or "text") == "parquet":
         raise HannerError(f"cannot read {path} as a dictionary; save it as .xlsx or .csv")
-    rows = list(_table(path, format, encoding)) if format else []
+    rows = list(_table(path, format, encoding)) if FORMATS[format].kind == "table" else []
     # A plain list may have a table's suffix, and its patterns need no quotes around their commas.
     if format != "xlsx" and (
         all(len(row.cells) < 1 + is_labelled for row in rows)

@@ -62,7 +62,8 @@ class Destination:
             aside = Path(tempfile.mkdtemp(prefix=f"{self._path.name}.old-", dir=self._path.parent))
             if self._path.is_dir():
                 shutil.copymode(self._path, draft)
-                self._path.replace(aside)
+                aside.rmdir()  # Windows renames no folder onto another
+                self._path.rename(aside)
             else:
                 self._path.rename(aside / self._path.name)
             draft.rename(self._path)

@@ -2,15 +2,15 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator
-from functools import partial
+from itertools import pairwise
 from pathlib import Path
 from typing import TextIO
 
-from hanner.corpus.columns import format_bioes
-from hanner.errors import HannerError, unknown
+from hanner.errors import HannerError, quote, unknown
 from hanner.files.output.highlighting import Palette, marks
 from hanner.files.output.records import Tagged, as_doccano, as_jsonl, as_label_studio
-from hanner.files.output.sheets import as_delimited, write_xlsx
+from hanner.files.output.sheets import as_delimited, entity_rows, fitting, write_xlsx
+from hanner.scheme import ESCAPES, to_bioes
 
 _CONTROL = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 _FOREIGN_SUFFIX = re.compile(
@@ -25,12 +25,20 @@ def printable(text: str) -> str:
 
 
 def as_bioes(results: Iterable[Tagged]) -> Iterator[str]:
-    return (format_bioes(result.text, result.entities) for result in results)
+    for text, entities, *_ in results:
+        if any(entity.end > after.start for entity, after in pairwise(entities)):
+            raise HannerError(
+                f"bioes cannot hold the nested entities of {quote(text)}; write jsonl"
+            )
+        pairs = zip(text, to_bioes(len(text), entities), strict=True)
+        yield "".join(f"{ESCAPES.get(char, char)}\t{tag}\n" for char, tag in pairs) + "\n"
 
 
 def as_terminal(results: Iterable[Tagged]) -> Iterator[str]:
-    palette = Palette()
+    palette, file = Palette(), None
     for result in results:
+        if (named := (result.fields or {}).get("file", file)) != file:
+            yield f"\x1b[1m{printable(str(file := named))}\x1b[0m\n"
         styles = ["\x1b[0m"]
         for kind, value in marks(result.text, result.entities):
             if kind == "open":
@@ -52,8 +60,8 @@ def as_html(results: Iterable[Tagged]) -> Iterator[str]:
 
 WRITERS: dict[str, Callable[[Iterable[Tagged]], Iterator[str]]] = {
     "jsonl": as_jsonl,
-    "csv": partial(as_delimited, delimiter=","),
-    "tsv": partial(as_delimited, delimiter="\t"),
+    "csv": lambda results: as_delimited(entity_rows(results), ","),
+    "tsv": lambda results: as_delimited(entity_rows(results), "\t"),
     "bioes": as_bioes,
     "html": as_html,
     "terminal": as_terminal,
@@ -84,4 +92,4 @@ def write(results: Iterable[Tagged], format: str, stream: TextIO) -> None:
     elif stream.isatty():
         raise HannerError("an XLSX file cannot be shown here; name one with --out")
     else:
-        write_xlsx(results, stream.buffer)
+        write_xlsx([("entities", entity_rows(fitting(results)))], stream.buffer)

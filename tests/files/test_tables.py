@@ -10,8 +10,10 @@ import pyarrow.parquet as pq
 import pytest
 
 from hanner.errors import HannerError
-from hanner.files.texts import Row, TextOptions, text_blocks, without_faults
+from hanner.files.reading import Reading
+from hanner.files.texts import Row, text_blocks, without_faults
 from tests.corpus.test_cases import SAVED
+from tests.support import CASES
 
 FIRST, SECOND = '王芳说："去上海,\n再去北京。"', "今天下午没有别的安排。"
 CELL = '"' + FIRST.replace('"', '""') + '"'
@@ -20,7 +22,7 @@ EXPECTED = [(FIRST, {"编号": "007", "日期": "2026-03-01"}), (SECOND, {"编�
 
 def rows(data, name="a.csv", skip=False, **options):
     stream = io.BufferedReader(io.BytesIO(data.encode() if isinstance(data, str) else data))
-    blocks = without_faults(text_blocks(stream, name, TextOptions(**options)), skip=skip)
+    blocks = without_faults(text_blocks(stream, name, Reading(**options)), skip=skip)
     return [(row.text, row.fields) for block in blocks for row in block]
 
 
@@ -49,20 +51,24 @@ def test_a_workbook(tmp_path, caplog):
     book.active["A4"].number_format = "000"
     book.create_sheet("notes").append(["x"])
     book.save(data := io.BytesIO())
-    assert rows(data.getvalue(), "a.XLSX") == EXPECTED
-    assert "several sheets" in caplog.text
-    with pytest.raises(HannerError, match="not an XLSX file"):
+    dated = (FIRST, {"编号": "007", "日期": datetime.datetime(2026, 3, 1)})
+    assert rows(data.getvalue(), "a.XLSX") == [dated, EXPECTED[1]]
+    assert "no column '正文': 'notes'" in caplog.text
+    with pytest.raises(HannerError, match="cut short"):
         rows(data.getvalue()[:-50], "a.xlsx")
 
 
-def test_parquet_gives_values_that_json_can_hold():
+def test_parquet_keeps_dates_and_has_no_nan():
     columns = {
         "body": [SECOND, None],
         "day": [datetime.date(2026, 3, 1), None],
         "x": [1.5, float("nan")],
     }
     pq.write_table(pa.table(columns), data := io.BytesIO())
-    expected = [(SECOND, {"day": "2026-03-01", "x": 1.5}), ("", {"day": None, "x": None})]
+    expected = [
+        (SECOND, {"day": datetime.date(2026, 3, 1), "x": 1.5}),
+        ("", {"day": None, "x": None}),
+    ]
     assert rows(data.getvalue(), "a.parquet") == expected
 
 
@@ -107,7 +113,7 @@ def test_a_bad_record_loses_no_other(name, good, bad, cause, caplog):
     data = good.encode() * 1000 + bad + good.encode()
     before, stream = [], io.BytesIO(data)
     with pytest.raises(HannerError, match=f"line 1001: {cause}"):
-        for block in without_faults(text_blocks(stream, name, TextOptions())):
+        for block in without_faults(text_blocks(stream, name, Reading())):
             before += block
     assert len(before) == 1000 - (name == "a.csv")
     assert all(isinstance(row, Row) for row in before)
@@ -118,3 +124,17 @@ def test_a_bad_record_loses_no_other(name, good, bad, cause, caplog):
 def test_a_table_read_as_lines_gets_a_warning(caplog):
     rows("id,text\n1,好\n", "standard input")
     assert "--format csv" in caplog.text
+
+
+@pytest.mark.parametrize("case", sorted((CASES / "tables").iterdir()), ids=lambda path: path.name)
+def test_a_table_loses_no_row_in_silence(case, caplog):
+    (path,) = case.glob("input.*")
+    if case.name == "formula-with-no-value":
+        with pytest.raises(HannerError, match="row 3: the text is a formula with no saved value"):
+            rows(path.read_bytes(), path.name)
+    elif case.name == "stray-quotes":
+        assert len(rows(path.read_bytes(), path.name)) == 2
+        assert "lines 2 to 4: quotes make one row" in caplog.text
+    else:
+        texts = [text for text, _ in rows(path.read_bytes(), path.name)]
+        assert texts == json.loads((case / "texts.json").read_bytes())

@@ -1,0 +1,161 @@
+"""The records of JSON lines or of one JSON value, out of whatever wraps them."""
+
+import ast
+import io
+import logging
+import re
+from collections.abc import Iterator
+from itertools import chain
+from typing import Any
+
+from hanner.errors import HannerError, quote
+from hanner.files.headings import HAN, TEXT_HEADINGS
+from hanner.files.reading import (
+    UNDECODED,
+    Line,
+    Placed,
+    Reading,
+    in_blocks,
+    line_blocks,
+    parse_json,
+    undecodable,
+)
+
+logger = logging.getLogger(__name__)
+
+TEXT = (
+    "text", "originalText", "content", "context", "sentence", "sent", "raw_text", "data", "input"
+)  # fmt: skip
+TOKENS = ("tokens", "words", "token", "chars")
+_TOOLS = ("annotations", "completions", "predictions", "drafts")
+_STATUS = re.compile("msg|message|status|info|reason", re.IGNORECASE)
+_ANNOTATIONS = re.compile("entit(y|ies|y_list)|spans|labels?|mentions")
+_LONGEST_LITERAL = 1_000_000
+
+Keys = tuple[str, ...]
+
+
+def as_json(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {str(key): as_json(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return list(map(as_json, value))
+    return value if isinstance(value, str | int | float | None) else str(value)
+
+
+def parse_value(text: str, name: object, line: int = 1) -> Any:
+    """JSON, or what Python prints for the same, as scripts and data frames often leave it.
+
+    What is neither gives its `HannerError`.
+    """
+    if UNDECODED in text:
+        return undecodable(f"{name}, line {line + text.count(chr(10), 0, text.index(UNDECODED))}")
+    try:
+        return parse_json(text.lstrip("\ufeff"), name, line) if text.strip() else ""
+    except HannerError as error:
+        try:
+            is_literal = "'" in text[:1000] and len(text) < _LONGEST_LITERAL
+            return as_json(ast.literal_eval(text.strip())) if is_literal else error
+        except (ValueError, SyntaxError, TypeError, MemoryError, RecursionError):
+            return error
+
+
+def json_values(
+    stream: io.BufferedIOBase, name: str, encoding: str | None
+) -> Iterator[list[tuple[int, Any]]]:
+    """The value on each line as it arrives, or the file's only value, on line 0."""
+    blocks = line_blocks(stream, name, encoding, lenient=True)
+    head: list[Line] = []
+    for block in blocks:
+        head += block
+        if any(line.strip() for _, line in block):
+            break
+    first = next((line.strip() for _, line in head if line.strip()), "")
+    is_array = first.startswith("[") and not first.endswith("]")
+    if is_array or first.endswith(("{", "[", ",")):
+        yield [(0, parse_value("\n".join(line for _, line in chain(head, *blocks)), name))]
+    else:
+        for lines in chain([head], blocks):
+            yield [(number, parse_value(line, name, number)) for number, line in lines]
+
+
+def is_pair(value: Any) -> bool:
+    """spaCy's training data: a text, and then its annotations."""
+    return isinstance(value, list) and len(value) == 2 and list(map(type, value)) == [str, dict]
+
+
+def is_task(record: dict[str, Any]) -> bool:
+    return isinstance(record.get("data"), dict) and not record.keys().isdisjoint(_TOOLS)
+
+
+def task_data(record: Any) -> Any:
+    """A Label Studio task keeps the user's fields under `data`. Any other record stays as it is."""
+    if isinstance(record, dict) and isinstance(record.get("data"), dict) and "text" not in record:
+        others = {key: value for key, value in record.items() if key not in ("data", *_TOOLS)}
+        return others | record["data"]
+    return record
+
+
+def _is_record(value: dict[str, Any], column: str | None) -> bool:
+    texts = (value.get(key) for key in (column, *TEXT, *TEXT_HEADINGS) if key)
+    tokens = (value.get(key) for key in (column, *TOKENS) if key)
+    return (
+        is_task(value)
+        or any(isinstance(text, str) for text in texts)
+        or any(isinstance(t, list) and t[:1] and isinstance(t[0], str) for t in tokens)
+    )
+
+
+def _parts(value: Any, column: str | None, keys: Keys = ()) -> Iterator[tuple[Keys, Any]]:
+    if isinstance(value, dict) and not _is_record(value, column):
+        for key, item in value.items():
+            yield from _parts(item, column, (*keys, key))
+    else:
+        yield keys, value
+
+
+def _wrapper(value: Any, name: str, column: str | None) -> Keys:
+    """The way to the list of records in an object such as {"data": […], "msg": "成功"}."""
+    lists, others = {}, {}
+    for keys, part in _parts(value, column):
+        if not keys:
+            return ()
+        first = part[0] if isinstance(part, list) and part else None
+        size = len(HAN.findall(str(part[:100] if first else part)))
+        are_texts = isinstance(first, str) and size > 5 * len(part[:100])
+        if are_texts or is_pair(first) or (isinstance(first, dict) and "start" not in first):
+            lists[keys] = size + 1
+        elif not _STATUS.search(keys[-1]):
+            others[keys] = size
+    best = max(lists, key=lists.__getitem__, default=())
+    if lists.get(best, 0) <= sum(others.values()) or _ANNOTATIONS.fullmatch(best[-1]):
+        return ()
+    logger.info("%s: the records are under %r", name, ".".join(best))
+    if rest := [".".join(k) for k, size in (lists | others).items() if size > 4 and k != best]:
+        logger.warning("%s: read %r, and left out %s", name, ".".join(best), quote(rest))
+    return best
+
+
+def _unwrapped(value: Any, keys: Keys) -> Any:
+    inner = value
+    for key in keys:
+        inner = inner.get(key) if isinstance(inner, dict) else None
+    return inner if isinstance(inner, list) else value
+
+
+def json_records(stream: io.BufferedIOBase, name: str, options: Reading) -> Iterator[list[Placed]]:
+    """A blank line is an empty string."""
+    keys: Keys | None = None
+    count = 0
+    for block in json_values(stream, name, options.encoding):
+        records: list[Placed] = []
+        for number, value in block:
+            if keys is None and isinstance(value, dict):
+                keys = _wrapper(value, name, options.column)
+            value = _unwrapped(value, keys) if keys else value
+            if isinstance(value, list) and not is_pair(value):
+                records += ((f"{name}, record {n}", v) for n, v in enumerate(value, count + 1))
+                count += len(value)
+            elif value != "" or not count:
+                records.append((f"{name}, line {number or 1}", value))
+        yield from in_blocks(records)
