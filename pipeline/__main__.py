@@ -1,6 +1,6 @@
 from hanner.cli.running import new_app, run
 from pipeline.benchmark import benchmark
-from pipeline.benchmarks.commands import footprint, load_test, speed, train_speed
+from pipeline.benchmarks.commands import footprint, load_test, rounding, speed, train_speed
 from pipeline.convert import convert
 from pipeline.distil import label, teacher
 from pipeline.download import download
@@ -25,6 +25,7 @@ for command in (
     tradeoff,
     footprint,
     load_test,
+    rounding,
     speed,
     train_speed,
 ):

@@ -5,6 +5,7 @@ from typing import Any
 from hanner.corpus.read import read_corpus
 from hanner.files.writing import replacing, write_json
 from hanner.runtime.engine import Engine
+from hanner.runtime.kernel.library import instruction_set
 from hanner.runtime.machine import processor
 from hanner.tagging.tagger import Tagger
 from pipeline import params, paths
@@ -67,7 +68,11 @@ def benchmark() -> None:
     with one_core():
         results = measure(systems, texts, repeats=given.repeats, at_least=given.seconds)
         shares = profile(engine, texts, at_least=given.repeats * given.seconds)
-    summary = {"hardware": f"{processor()}, one core", "characters": sum(map(len, texts))}
+    summary = {
+        "hardware": f"{processor()}, one core",
+        "kernel": instruction_set().name,
+        "characters": sum(map(len, texts)),
+    }
     report = summary | {"systems": results, "not_run": not_run, "time_shares": shares}
     write_json(paths.METRICS / "speed.json", report)
     _plot(results)

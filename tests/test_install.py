@@ -13,6 +13,8 @@ _PIP = [sys.executable, "-m", "pip", "install", "--no-deps", "--no-index", "--no
 def installed(source, folder):
     run(*_PIP, "--no-compile", "-t", "site", source, cwd=folder)
 
+    assert list(folder.glob("site/hanner_kernel/plain-*"))
+
     def command(*arguments, without=()):
         script = (
             f"import sys; sys.path.insert(0, 'site'); sys.modules.update(dict.fromkeys({without}));"
@@ -24,8 +26,8 @@ def installed(source, folder):
     return command
 
 
-def assert_tags(command, *model):
-    done = command("tag", *model, "--text", SENTENCE, without=("torch", "yaml"))
+def assert_tags(command, *model, without=("torch", "yaml", "onnxruntime")):
+    done = command("tag", *model, "--text", SENTENCE, without=without)
     (record,) = records(done.stdout)
     assert spans_of(record["entities"]) == SENTENCE_SPANS
 
@@ -41,12 +43,12 @@ def test_a_wheel_tags_and_trains_on_a_doccano_export(tmp_path):
     for start in ([], ["--resources", "bundled"]):
         assert "1 thread" in command("train", "all.jsonl", "-o", "m", "--epochs", 4, *start).stderr
         assert (tmp_path / "cache/resources").exists() == bool(start)
-        assert_tags(command, "m")
+        assert_tags(command, "m", without=("torch", "yaml", *([] if start else ["onnxruntime"])))
 
 
 def test_a_git_url_tags(tmp_path):
     shutil.copytree(ROOT / "src", (repository := tmp_path / "repository") / "src")
-    for name in ("pyproject.toml", "README.md", "LICENSE", ".gitignore", ".gitattributes"):
+    for name in ("pyproject.toml", "hatch_build.py", "README.md", "LICENSE", ".gitignore"):
         shutil.copy(ROOT / name, repository)
     author = ["-c", "user.name=test", "-c", "user.email=test@example.com"]
     for step in ("init", "add -A", "commit -m all"):

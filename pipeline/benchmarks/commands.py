@@ -1,6 +1,7 @@
 """Measurements of the current model that are not stages. Each prints JSON."""
 
 import json
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -16,9 +17,12 @@ ModelPath = Annotated[Path, typer.Option(help="A model folder, or general.")]
 
 
 def _report(figures: dict[str, Any]) -> None:
+    from hanner.runtime.kernel.library import instruction_set
     from hanner.runtime.machine import processor
 
-    print(json.dumps({"hardware": processor(), **figures}, indent=2))
+    print(
+        json.dumps({"hardware": processor(), "kernel": instruction_set().name, **figures}, indent=2)
+    )
 
 
 def footprint(repeats: Count = 7, model: ModelPath = paths.MODEL) -> None:
@@ -48,8 +52,9 @@ def speed(
     models: Annotated[list[Path], typer.Argument(help="The first is also measured in parts.")],
     characters: Count = 40_000,
     repeats: Count = 5,
+    labels: Annotated[bool, typer.Option(help="Train and time models with 3 and 200.")] = False,
 ) -> None:
-    """Time models on one core beside their bare encoder, with more labels, and as a command."""
+    """Time models on one core beside the bare network, with more labels, and as a command."""
     from hanner.runtime.engine import Engine
     from hanner.runtime.shipped import locate
     from hanner.tagging.tagger import Tagger
@@ -57,17 +62,35 @@ def speed(
 
     texts, engine = sample_texts(characters), Engine.open(locate(models[0]))
     systems = {str(model): peers.ours(Tagger(model)) for model in models}
-    systems |= {"bare encoder": parts.bare_encoder(models[0])} | parts.label_systems(engine)
+    systems["bare network"] = parts.bare_network(engine, texts)
+    if labels:
+        systems |= parts.label_systems(read_corpus(paths.split("train")))
     with timing.one_core():
         rates = timing.throughputs(systems, texts, repeats=repeats, at_least=0.5)
         shares = timing.profile(engine, texts, at_least=2)
+    work = parts.multiply_adds(models[0])
     figures = {
         "characters_per_second": {name: round(rate) for name, rate in rates.items()},
         "time_shares": shares,
-        "weak_model_mb": parts.weak_model_megabytes(engine),
+        "billion_multiply_adds_a_second": round(work * rates["bare network"] / 1e9, 1),
         "a_million_characters": parts.command_rates(models[0], texts),
     }
     _report(figures)
+
+
+def rounding(model: ModelPath = paths.MODEL) -> None:
+    """Score a model on dev as it is exported, and in torch's floats."""
+    from hanner.evaluation.scores import predict, score
+    from hanner.runtime.engine import Engine
+    from hanner.runtime.shipped import locate
+    from hanner.tagging.tagger import Tagger
+    from hanner.training.storage import eager_engine, load_model
+
+    dev, trained = read_corpus(paths.split("dev")), load_model(model)
+    eager = eager_engine(trained.network, trained.featuriser())
+    exported = replace(eager, emissions=Engine.open(locate(model)).emissions)
+    engines = {"exported_f1": exported, "torch_f1": eager}
+    _report({name: score(dev, predict(Tagger(e), dev))["f1"] for name, e in engines.items()})
 
 
 def train_speed(repeats: Count = 3) -> None:

@@ -1,94 +1,64 @@
-"""What bounds tagging's speed: its bare encoder, the number of labels, and the cores."""
+"""What bounds tagging's speed: the network's arithmetic, the number of labels, and the cores."""
 
 import subprocess
 import time
-import tracemalloc
+import zlib
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-import numpy as np
-import torch
-
-from hanner.model.crf import CRF
-from hanner.model.encoders import Recurrent
-from hanner.model.operators import ExportedRecurrent
-from hanner.runtime.decoding import Decoder
+from hanner.corpus.pieces import pieces
+from hanner.document import Document, Span
 from hanner.runtime.engine import Engine
-from hanner.runtime.onnx_session import open_session
-from hanner.scheme import tag_count
+from hanner.runtime.shipped import BACKBONE
 from hanner.tagging.tagger import Tagger
+from hanner.training.presets import resolve
 from hanner.training.storage import load_model
+from hanner.training.train import MAX_LABELS, train
 from pipeline.benchmarks.footprint import HANNER
 from pipeline.benchmarks.peers import System, ours
 
-LABEL_COUNTS = (3, 20, 50, 200)
-_BATCH, _LONGEST = 48, 40
+_FEW_LABELS, _LABELLED_TEXTS = 3, 1000
 
 
-def bare_encoder(model: Path) -> System:
-    """The model's recurrent layer alone in fp32, on as many characters in full batches."""
-    (layer,) = load_model(model).backbone.layers
-    assert isinstance(layer, Recurrent)
-    vectors = torch.randn(_BATCH, _LONGEST, layer.rightward.input_size)
-    inputs = {"vectors": vectors, "mask": torch.ones(_BATCH, _LONGEST, dtype=torch.bool)}
+def multiply_adds(model: Path) -> int:
+    """For each character, in the network's matrices."""
+    weights = load_model(model).network.named_parameters()
+    return sum(
+        matrix.numel()
+        for name, matrix in weights
+        if matrix.dim() == 2 and "embedders" not in name and "crf" not in name
+    )
+
+
+def bare_network(engine: Engine, texts: Sequence[str]) -> System:
+    """Tag scores alone, for batches that are made beforehand."""
+    parts = [text[piece.start : piece.end] for text in texts for piece in pieces(text)]
+    batches = [[parts[i] for i in batch] for batch in engine.batches([*map(len, parts)])]
+    return lambda _: [engine.emissions(batch) for batch in batches]
+
+
+def _with_labels(document: Document, count: int) -> Document:
+    """An entity's last character decides its label, so that a model can learn all of them."""
+    spans = (
+        Span(start, end, f"L{zlib.crc32(document.text[end - 1].encode()) % count}")
+        for start, end, _ in document.spans
+    )
+    return Document(document.text, tuple(spans))
+
+
+def label_systems(documents: Sequence[Document]) -> dict[str, System]:
+    """Two models trained on the same entities, with few labels and with as many as can be."""
+    sample, systems = [d for d in documents if d.spans][:_LABELLED_TEXTS], {}
+    start: dict[str, Any] = {"settings": resolve("pretrained"), "parent": load_model(BACKBONE)}
     with TemporaryDirectory() as scratch:
-        graph = Path(scratch, "encoder.onnx")
-        torch.onnx.export(
-            ExportedRecurrent(layer),
-            tuple(inputs.values()),
-            graph,
-            input_names=[*inputs],
-            dynamo=False,
-        )
-        session = open_session(graph)
-    fed = {name: tensor.numpy() for name, tensor in inputs.items()}
-    return lambda texts: [
-        session.run(None, fed) for _ in range(round(sum(map(len, texts)) / _BATCH / _LONGEST))
-    ]
-
-
-def with_labels(engine: Engine, count: int, *, weak: bool = False) -> Tagger:
-    """The same network with more labels, whose scores are those of its own under noise.
-
-    The new labels trail the old ones, as a trained model's wrong ones do, unless it is `weak`.
-    """
-    torch.manual_seed(0)
-    own, tags = tag_count(len(engine.labels)), tag_count(count)
-    chance, columns = np.random.default_rng(0), np.append(0, np.arange(tags - 1) % (own - 1) + 1)
-    mixing = (np.eye(own)[:, columns] * (0.1 if weak else 1)).astype(np.float32)
-    behind = (
-        chance.uniform(0, 1, tags)
-        if weak
-        else chance.uniform(1, 8, tags) * (np.arange(tags) >= own)
-    )
-    bias = -behind.astype(np.float32)
-    return Tagger(
-        replace(
-            engine,
-            labels=[f"L{index}" for index in range(count)],
-            emissions=lambda inputs: engine.emissions(inputs) @ mixing + bias,
-            decoder=Decoder(**CRF(count).to_arrays()),
-            rules=(),
-        )
-    )
-
-
-def label_systems(engine: Engine) -> dict[str, System]:
-    return {f"{count} labels": ours(with_labels(engine, count)) for count in LABEL_COUNTS}
-
-
-def weak_model_megabytes(engine: Engine) -> dict[str, int]:
-    """The most that tagging allocates beyond the loaded model, with 200 labels and no certainty."""
-    tagger, peaks = with_labels(engine, max(LABEL_COUNTS), weak=True), {}
-    for text in ("王", "王芳", "王芳在北京" * 40):
-        tracemalloc.start()
-        list(tagger.tag_many([text] * (4096 // len(text))))
-        peaks[f"lines of {len(text)}"] = tracemalloc.get_traced_memory()[1] // 10**6
-        tracemalloc.stop()
-    return peaks
+        for count in (_FEW_LABELS, MAX_LABELS):
+            folder = Path(scratch, str(count))
+            train([_with_labels(document, count) for document in sample], [], folder, **start)
+            tagger = Tagger(folder)
+            systems[f"{len(tagger.labels)} labels"] = ours(tagger)
+    return systems
 
 
 def command_rates(model: Path, texts: Sequence[str]) -> dict[str, Any]:

@@ -101,11 +101,11 @@ def measure(
 
 
 def profile(engine: Engine, texts: Sequence[str], at_least: float) -> dict[str, float]:
-    """Each part's share of batched tagging. The network's is our share of its bare speed."""
+    """Each part's share of batched tagging."""
     spent: Counter[str] = Counter()
 
     def timed(name: str, function: Callable[..., Any]) -> Any:
-        @wraps(function)  # The rules read the featuriser's attributes.
+        @wraps(function)  # The engine reads the decoder's attributes.
         def call(*arguments: Any) -> Any:
             started = time.perf_counter_ns()
             result = function(*arguments)
@@ -117,12 +117,11 @@ def profile(engine: Engine, texts: Sequence[str], at_least: float) -> dict[str, 
     tagger = Tagger(
         replace(
             engine,
-            featuriser=timed("features", engine.featuriser),
             emissions=timed("network", engine.emissions),
             decoder=timed("decoding", engine.decoder),
         )
     )
     seconds_per_call(timed("total", lambda: list(tagger.tag_many(texts))), at_least)
     total = spent.pop("total")
-    spent["splitting_and_results"] = total - spent.total()
+    spent["rules_and_results"] = total - spent.total()
     return {name: round(value / total, 3) for name, value in spent.items()}

@@ -17,8 +17,8 @@ from hanner.features.featuriser import Featuriser
 from hanner.features.variants import build_folding
 from hanner.files.writing import write_json
 from hanner.model.network import CrfHead
-from hanner.runtime.decoding import Decoder
 from hanner.runtime.engine import Engine
+from hanner.runtime.kernel.decoder import Decoder
 from hanner.scheme import IMPOSSIBLE, legal_moves
 from hanner.tagging.tagger import Tagger
 from hanner.training.distillation.labelling import model_labelled
@@ -55,16 +55,16 @@ def _taught(texts: Sequence[str]) -> tuple[ModelLabelled, list[Document]]:
     crf: Arrays = {
         n: a.astype(np.float32) for n, a in zip(("start", "moves", "end"), legal, strict=True)
     }
-    stored = Featuriser(
-        characters=Characters(build_folding(), np.empty(0, np.int64)),
-        states=lambda text: rows[text][:, columns],
-    )
+
+    def emissions(batch: Sequence[str]) -> np.ndarray:
+        shares = np.concatenate([rows[text][:, columns] for text in batch], dtype=np.float32)
+        return np.log(shares + _LEAST_SHARE)
+
     engine = Engine(
         labels=GENERAL_LABELS,
-        featuriser=stored,
-        emissions=lambda inputs: np.log(inputs["states"].astype(np.float32) + _LEAST_SHARE),
-        decoder=Decoder(**crf),
-        batch_pairs=10**9,
+        featuriser=Featuriser(characters=Characters(build_folding(), np.empty(0, np.int64))),
+        emissions=emissions,
+        decoder=Decoder(crf, len(GENERAL_LABELS)),
     )
     taught = model_labelled(engine, crf, texts)
     sure = [d for d in taught.documents if rows[d.text][:, columns].max(axis=1).min() > _SURE]

@@ -2,34 +2,29 @@
 
 import shutil
 from dataclasses import replace
-from itertools import islice
 from pathlib import Path
 
 from safetensors.torch import load_file, save
 
-from hanner.corpus.read import read_corpus
 from hanner.files.writing import replacing
 from hanner.rules.quantities import LABELS
 from hanner.runtime.folder import CHARACTERS, WEIGHTS, WORDS, ModelFolder
 from hanner.runtime.manifest import Manifest
 from hanner.runtime.shipped import BACKBONE, GENERAL, SHIPPED
-from hanner.training.export import write_onnx
+from hanner.training.export import write_network
 from hanner.training.storage import load_model
 from pipeline.pretraining import paths
 
 CARD = "MODEL_CARD.md"
-_SAMPLE_TEXTS = 400
 
 
 def _for_shipping(general: Path) -> None:
-    """Halve the weights, run the LSTM in int8, and leave the two tables to the backbone."""
+    """Halve the weights, export them, and leave the two tables to the backbone."""
     weights = load_file(general / WEIGHTS)
     halved = {name: w.half() if w.is_floating_point() else w for name, w in weights.items()}
     (general / WEIGHTS).write_bytes(save(halved))
-    sample = [d.text for d in islice(read_corpus(paths.split("cmner", "train")), _SAMPLE_TEXTS)]
-    sample += [d.text for d in islice(read_corpus(paths.split("msra", "train")), _SAMPLE_TEXTS)]
     folder = ModelFolder.seal(general, Manifest.read(general))
-    write_onnx(load_model(general).network, folder, int8_sample=sample)
+    write_network(load_model(general).network, folder)
     manifest = replace(
         Manifest.read(general), shares=BACKBONE.name, rules=LABELS, closes_spaces=True
     )

@@ -10,7 +10,7 @@ import torch
 from torch.testing import assert_close
 
 from hanner.model.crf import CRF
-from hanner.runtime.decoding import Decoder
+from hanner.runtime.kernel.decoder import FORBIDDEN, OUTSIDE, Decoder
 from hanner.scheme import tag_ids
 from hanner.training.targets import UNKNOWN, gold_loss, partial_loss, soft_loss
 
@@ -42,31 +42,82 @@ def path_probabilities(crf, emissions):
     return {path: weight / total for path, weight in weights.items()}
 
 
-@pytest.fixture(autouse=True, params=[10**6, 0], ids=["dense", "sparse"])
-def moves(request, monkeypatch):
-    monkeypatch.setattr("hanner.runtime.moves._FEW_TAGS", request.param)
+def decoded(crf, emissions, lengths, **options):
+    """For each text: its entities with their scores, and the other spans with theirs."""
+    lengths = [*map(int, lengths)]
+    scores = torch.cat([rows[:length] for rows, length in zip(emissions, lengths, strict=True)])
+    decoder = Decoder(crf.to_arrays(), crf.num_tags // 4)
+    found = decoder(scores.detach().numpy(), lengths, **options)
+    return [
+        [{span[1:4]: span[4] for span in spans if span[0] == row} for spans in found]
+        for row in range(len(lengths))
+    ]
+
+
+def span_probabilities(paths):
+    marginals = Counter()
+    for path, probability in paths.items():
+        marginals.update(dict.fromkeys(spans(path), probability))
+    return marginals
 
 
 @pytest.mark.parametrize("seed", range(12))
 def test_against_enumeration(seed):
     crf, lengths = random_crf(seed), np.array([4, 1, 3, 2])
     emissions = torch.randn(4, 4, 9) * (0.5, 2, 6)[seed % 3]
-    found = Decoder(**crf.to_arrays())(emissions.numpy(), lengths)
+    found = decoded(crf, emissions, lengths, floor=0.02)
     tags, likelihood = torch.zeros(4, 4, dtype=torch.int64), 0
     for row, length in enumerate(lengths):
         paths = path_probabilities(crf, emissions[row, :length].numpy())
-        best, marginals = max(paths, key=paths.get), Counter()
-        for path, probability in paths.items():
-            marginals.update(dict.fromkeys(spans(path), probability))
-        *columns, scores = (column[found.rows == row] for column in found[1:])
-        assert list(zip(*columns, strict=True)) == spans(best)
-        assert list(scores) == pytest.approx([marginals[span] for span in spans(best)], abs=1e-4)
+        best, marginals = max(paths, key=paths.get), span_probabilities(paths)
+        entities, rivals = found[row]
+        assert list(entities) == spans(best)
+        likely = {span for span, probability in marginals.items() if probability >= 0.02}
+        assert rivals.keys() == likely - entities.keys()
+        assert entities | rivals == pytest.approx(
+            {span: marginals[span] for span in entities | rivals}, abs=1e-4
+        )
         tags[row, :length] = torch.from_numpy(tag_ids(length, spans(best)))
         likelihood += np.log(paths[best])
     loss = gold_loss(crf, emissions, tags, torch.from_numpy(lengths))
     assert loss.item() == pytest.approx(-likelihood, abs=1e-3)
-    doubts = Decoder(**crf.to_arrays()).doubts(emissions.numpy(), lengths)
+    joined = emissions.numpy()[np.arange(4) < lengths[:, None]]
+    doubts = Decoder(crf.to_arrays(), 2).doubts(joined, lengths.tolist())
     assert doubts.sum() == pytest.approx(-likelihood, abs=1e-3)
+
+
+@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("label", [1, OUTSIDE, FORBIDDEN])
+def test_constraints_against_enumeration(seed, label):
+    crf, emissions = random_crf(seed), 2 * torch.randn(2, 4, 9)
+    paths = path_probabilities(crf, emissions[1].numpy())
+    is_spared = label == FORBIDDEN and not any(
+        start >= 1 and end <= 3 for start, end, _ in spans(max(paths, key=paths.get))
+    )
+    wanted = (5, 7) if label == 1 else (0, 0)
+    allowed = {path: share for path, share in paths.items() if is_spared or path[1:3] == wanted}
+    marginals, total = span_probabilities(allowed), sum(allowed.values())
+    expected = {span: marginals[span] / total for span in spans(max(allowed, key=allowed.get))}
+    free, pinned = decoded(crf, emissions, [4, 4], constraints=[(1, 1, 3, label)])
+    assert pinned[0] == pytest.approx(expected, abs=1e-4)
+    assert free == decoded(crf, emissions[:1], [4])[0]
+
+
+@pytest.mark.parametrize("scale", [0.3, 3, 8])
+def test_the_tags_left_out_among_200_labels_change_no_score(scale):
+    crf, emissions = random_crf(0, labels=200), torch.randn(1, 12, 801) * scale
+    emissions[0, range(12), tag_ids(12, [(0, 3, 7), (5, 6, 199), (8, 10, 0)])] += 9
+    lengths = torch.tensor([12])
+    ((entities, rivals),) = decoded(crf, emissions, lengths, floor=0.01)
+    assert (
+        tag_ids(12, entities).tolist()
+        == crf.decode(emissions, torch.ones(emissions.shape[:2], dtype=torch.bool))[0]
+    )
+    for span, score in (entities | rivals).items():
+        known = torch.full((1, 12), UNKNOWN)
+        known[0, slice(*span[:2])] = torch.from_numpy(tag_ids(12, [span])[slice(*span[:2])])
+        exact = (-partial_loss(crf, emissions, known, lengths)).exp().item()
+        assert score == pytest.approx(exact, abs=1e-3)
 
 
 @pytest.mark.parametrize("scale", [1, 20])
@@ -82,9 +133,8 @@ def test_against_pytorch_crf_on_long_sentences(scale):
         *(torch.autograd.grad(loss, inputs) for loss in (ours, theirs)), atol=2e-2, rtol=1e-2
     )
 
-    found = Decoder(**crf.to_arrays())(emissions.detach().numpy(), lengths.numpy())
-    for row, path in enumerate(crf.decode(emissions, mask)):
-        entities = zip(*(column[found.rows == row] for column in found[1:4]), strict=True)
+    found = decoded(crf, emissions, lengths)
+    for (entities, _), path in zip(found, crf.decode(emissions, mask), strict=True):
         assert tag_ids(len(path), entities).tolist() == path
 
 
@@ -96,9 +146,10 @@ def test_a_doubtful_stretch_in_a_sure_sentence(seed, batch):
     emissions = torch.eye(9)[sure] * 14 + torch.randn(batch, 16, 9)
     for row, start in enumerate(torch.randint(14, [batch])):
         emissions[row, start : start + 3] = torch.randn(3, 9)
-    found = Decoder(**crf.to_arrays())(emissions.numpy(), np.full(batch, 16))
-    for row, path in enumerate(crf.decode(emissions, torch.ones(batch, 16, dtype=torch.bool))):
-        entities = zip(*(column[found.rows == row] for column in found[1:4]), strict=True)
+    found = decoded(crf, emissions, [16] * batch)
+    for (entities, _), path in zip(
+        found, crf.decode(emissions, torch.ones(emissions.shape[:2], dtype=torch.bool)), strict=True
+    ):
         assert list(entities) == spans(path)
 
 

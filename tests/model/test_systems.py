@@ -14,6 +14,7 @@ from hanner.model.bert import quantise
 from hanner.model.inputs import Vocabulary, to_batch, with_distinct
 from hanner.runtime.bert_states import FrozenBert
 from hanner.runtime.engine import Engine
+from hanner.runtime.folder import COMPILED
 from hanner.runtime.shipped import BACKBONE
 from hanner.training.inspection import heat_maps, knowledge
 from hanner.training.presets import preset, presets, resolve
@@ -22,6 +23,7 @@ from hanner.training.storage import load_model
 from hanner.training.train import train
 from pipeline import reference
 from tests.conftest import SMALL
+from tests.kernel.models import assert_near_torch
 from tests.support import ROOT, corpus, spans_of
 
 _GRID = yaml.safe_load((ROOT / "grid.yaml").read_bytes())
@@ -61,15 +63,17 @@ def test_system(name, overrides, resources, tiny_bert, tmp_path):
             return network(to_batch(inputs, torch.device("cpu"))).numpy()
 
     inputs = model.featuriser()(TEXTS)
-    together, exported = eager(with_distinct(inputs)), engine.emissions(engine.featuriser(TEXTS))
-    for row, text in enumerate(TEXTS):
-        alone = engine.featuriser([text])
-        expected = eager(alone)[0]
-        np.testing.assert_allclose(together[row, : len(text)], expected, atol=1e-4)
-        np.testing.assert_allclose(exported[row, : len(text)], expected, atol=1e-2)
-        np.testing.assert_allclose(
-            engine.emissions(alone)[0], exported[row, : len(text)], atol=1e-4
-        )
+    together, exported = eager(with_distinct(inputs)), engine.emissions(TEXTS)
+    alone = [eager(engine.featuriser([text]))[0] for text in TEXTS]
+    for padded, expected in zip(together, alone, strict=True):
+        np.testing.assert_allclose(padded[: len(expected)], expected, atol=1e-4)
+    one_by_one = np.concatenate([engine.emissions([text]) for text in TEXTS])
+    np.testing.assert_allclose(one_by_one, exported, atol=1e-4)
+    assert (tmp_path / COMPILED).exists() == (name.startswith("pretrained") and not overrides)
+    if (tmp_path / COMPILED).exists():
+        assert_near_torch(exported, np.concatenate(alone))
+    else:
+        np.testing.assert_allclose(exported, np.concatenate(alone), atol=1e-2)
 
 
 def test_word_places_reach_the_encoder_at_their_scale(resources):

@@ -114,10 +114,10 @@ def gated(model):
     """A tagger that runs a batch only when it is let, and tells what the batch was."""
     engine, gate, batches = Engine.open(model), threading.Semaphore(0), queue.Queue()
 
-    def emissions(inputs):
-        batches.put(inputs["lengths"].tolist())
+    def emissions(texts):
+        batches.put([*map(len, texts)])
         assert gate.acquire(timeout=30)
-        return engine.emissions(inputs)
+        return engine.emissions(texts)
 
     yield Tagger(replace(engine, emissions=emissions)), gate, batches
     gate.release(10_000)
@@ -151,14 +151,16 @@ def test_small_requests_share_a_batch_and_overtake_a_large_one(gated):
     scheduler = Scheduler(tagger, 1, rounds.put)
     large = scheduler.submit([SENTENCE * 20_000], lambda _, found: len(found))
     batches.get(timeout=30)
+    first = scheduler.submit(["王"], lambda _, found: "done")
+    assert batches.get(timeout=30) == [1]  # while the large one's thread is held
     small = [scheduler.submit(["王芳"], lambda _, found: len(found)) for _ in range(5)]
-    gate.release(4)  # two rounds, of two batches each
-    assert [future.result(30) for future in small] == [[1]] * 5
-    assert 5 in [batches.get(timeout=30).count(2) for _ in range(3)]
     assert large.cancel()
     gate.release(100)
+    assert first.result(30) == ["done"]
+    assert [future.result(30) for future in small] == [[1]] * 5
+    assert batches.get(timeout=30) == [2] * 5
     assert scheduler.submit([], str).result(30) == []
-    assert sum(rounds.queue) < 4 * ROUND_CHARACTERS
+    assert sum(rounds.queue) < 2 * ROUND_CHARACTERS
 
 
 @pytest.mark.parametrize("threads", [1, 3])

@@ -130,9 +130,8 @@ def test_the_package_stays_within_its_size():
     assert sum(path.stat().st_size for path in SHIPPED.rglob("*")) < 44_000_000
 
 
-def test_short_texts_are_not_padded_to_a_long_one(general):
-    groups = general.engine.batches([10, 150, 12, 11, 140, 10])
-    assert [group.tolist() for group in groups] == [[0, 5, 3, 2], [4, 1]]
+def test_texts_of_like_length_share_a_batch(general):
+    assert list(general.engine.batches([10, 3000, 12, 11, 2900, 10])) == [[0, 5, 3, 2, 4], [1]]
     assert list(general.engine.batches([])) == []
 
 

@@ -53,16 +53,16 @@ def test_tag_many_is_lazy(tagger, text):
 def test_a_long_document_keeps_its_offsets_in_bounded_batches(model):
     engine, shapes = Engine.open(model), []
 
-    def emissions(inputs):
-        shapes.append(inputs["characters"].shape)
-        return engine.emissions(inputs)
+    def emissions(texts):
+        shapes.append([*map(len, texts)])
+        return engine.emissions(texts)
 
     tagger = hanner.Tagger(Engine(**vars(engine) | {"emissions": emissions}))
     for unit, spans in [(SENTENCE, SENTENCE_SPANS), ("我们都在北京，", [Span(4, 6, "LOC")])]:
         starts = range(0, len(unit) * 12_000, len(unit))
         expected = [Span(s + offset, e + offset, t) for offset in starts for s, e, t in spans]
         assert spans_of(tagger.tag(unit * 12_000)) == expected
-    assert all(longest <= WINDOW and size * longest <= 2048 for size, longest in shapes)
+    assert all(max(lengths) <= WINDOW and sum(lengths) <= 4096 for lengths in shapes)
 
 
 def test_min_score(model, tagger):

@@ -29,11 +29,11 @@ class Folding:
 
     def __init__(self, pairs: np.ndarray) -> None:
         self.pairs = pairs
-        self._keeping_digits = np.arange(CODE_POINTS + 1, dtype=np.int32)
-        self._keeping_digits[pairs[:, 0]] = pairs[:, 1]
+        self.table = np.arange(CODE_POINTS + 1, dtype=np.int32)
+        self.table[pairs[:, 0]] = pairs[:, 1]
 
     def __call__(self, points: Ints, *, digits: bool = True) -> Ints:
-        folded = self._keeping_digits[points].astype(np.int64)
+        folded = self.table[points].astype(np.int64)
         if digits:
             folded[(folded > ord("0")) & (folded <= ord("9"))] = ord("0")
         return folded
@@ -54,16 +54,16 @@ class Characters:
     def __init__(self, folding: Folding, points: np.ndarray) -> None:
         self.folding = folding
         self.points = points
-        self._ids = np.zeros(CODE_POINTS + 1, np.int32)
+        self.table = np.zeros(CODE_POINTS + 1, np.int32)
         for stand_in in np.flatnonzero(points == RARE_HAN):
-            self._ids[0x3400:0xA000] = self._ids[0x20000:0x32400] = stand_in + 1
-        self._ids[points] = np.arange(1, len(points) + 1)
+            self.table[0x3400:0xA000] = self.table[0x20000:0x32400] = stand_in + 1
+        self.table[points] = np.arange(1, len(points) + 1)
 
     def __len__(self) -> int:
         return len(self.points) + 1
 
     def ids(self, folded: np.ndarray) -> Ints:
-        return self._ids[folded].astype(np.int64)
+        return self.table[folded].astype(np.int64)
 
     def to_arrays(self) -> Arrays:
         return {"folding": self.folding.pairs, "points": self.points}

@@ -7,7 +7,7 @@ import numpy as np
 
 from hanner.features.characters import BOUNDARY, Arrays, Ints, code_points
 
-_POINT_BITS = 21
+POINT_BITS = 21
 
 
 class Matches(NamedTuple):
@@ -46,9 +46,9 @@ class Trie:
 
     def __init__(self, edges: Ints, words: np.ndarray) -> None:
         self.edges, self.words = edges, words
-        first_level = edges[: edges.searchsorted(1 << _POINT_BITS)]
-        self._roots = np.full(BOUNDARY + 1, -1, np.int32)
-        self._roots[first_level] = np.arange(len(first_level))
+        first_level = edges[: edges.searchsorted(1 << POINT_BITS)]
+        self.roots = np.full(BOUNDARY + 1, -1, np.int32)
+        self.roots[first_level] = np.arange(len(first_level))
 
     @classmethod
     def build(cls, words: Sequence[str]) -> Self:
@@ -59,7 +59,7 @@ class Trie:
         edges, values = [], []
         size = 0
         for depth in range(lengths.max(initial=0)):
-            keys = (nodes + 1) << _POINT_BITS | points[offsets[active] + depth]
+            keys = (nodes + 1) << POINT_BITS | points[offsets[active] + depth]
             level, index = np.unique(keys, return_inverse=True)
             ended = lengths[active] == depth + 1
             edges.append(level)
@@ -73,12 +73,12 @@ class Trie:
 
     def match(self, points: Ints) -> Matches:
         """Every occurrence of every word, shorter words first. `points` must end in BOUNDARY."""
-        starts, nodes = np.arange(len(points)), self._roots[points].astype(np.int64)
+        starts, nodes = np.arange(len(points)), self.roots[points].astype(np.int64)
         found = (nodes >= 0).nonzero()[0]
         all_starts, all_nodes = [starts[:0]], [nodes[:0]]
         while len(found):
             starts, nodes = starts[found], nodes[found]
-            keys = (nodes + 1) << _POINT_BITS | points[len(all_starts) :][starts]
+            keys = (nodes + 1) << POINT_BITS | points[len(all_starts) :][starts]
             all_starts.append(starts)
             all_nodes.append(nodes)
             nodes = self.edges.searchsorted(keys)
@@ -91,7 +91,7 @@ class Trie:
         """Every word, by its index."""
         prefixes = [""]
         for edge in self.edges[:-1].tolist():
-            prefixes.append(prefixes[edge >> _POINT_BITS] + chr(edge & (1 << _POINT_BITS) - 1))
+            prefixes.append(prefixes[edge >> POINT_BITS] + chr(edge & (1 << POINT_BITS) - 1))
         nodes = np.flatnonzero(self.words >= 0)
         return [prefixes[node + 1] for node in nodes[self.words[nodes].argsort()].tolist()]
 

@@ -68,7 +68,7 @@ class CRF(torchcrf.CRF):
             parameter.data[~torch.from_numpy(legal)] = IMPOSSIBLE
 
     def chain(self, emissions: Tensor, lengths: Tensor) -> Tensor:
-        """(longest + 1, batch, tags), running on through O tags as in `Decoder`."""
+        """(longest + 1, batch, tags), running on through O tags, so that no step needs a mask."""
         scores = F.pad(emissions.float().transpose(0, 1), (0, 0, 0, 0, 0, 1))
         steps = torch.arange(len(scores), device=scores.device)[:, None, None]
         padding = (torch.arange(self.num_tags, device=scores.device) > 0) * IMPOSSIBLE
@@ -95,7 +95,7 @@ class CRF(torchcrf.CRF):
         return crf
 
     def to_arrays(self) -> Arrays:
-        """The arguments of `Decoder`."""
+        """What `Decoder` takes."""
         named = {
             "start": self.start_transitions,
             "moves": self.transitions,

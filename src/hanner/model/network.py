@@ -25,7 +25,7 @@ class CrfHead(nn.Module):
         return [module for module in self.modules() if isinstance(module, CRF)]
 
     def transitions(self) -> Arrays:
-        """What `decoder_of` takes. The names of deeper CRFs' arrays end in their depth."""
+        """What `Decoder` takes. The names of deeper CRFs' arrays end in their depth."""
         arrays = enumerate(crf.to_arrays() for crf in self.crfs)
         return {f"{name}{i or ''}": array for i, named in arrays for name, array in named.items()}
 

@@ -7,73 +7,100 @@ from typing import Self
 
 import numpy as np
 
-from hanner.features.characters import Arrays, Ints
-from hanner.features.featuriser import Featuriser, batches
-from hanner.runtime.decoding import Decoder, NestedDecoder, decoder_of
-from hanner.runtime.folder import NETWORK, TRANSITIONS, ModelFolder
+from hanner.features.characters import Arrays
+from hanner.features.featuriser import Featuriser
+from hanner.runtime.folder import COMPILED, GRAPH, TRANSITIONS, ModelFolder
+from hanner.runtime.kernel.decoder import Constraint, Decoder, Found
+from hanner.runtime.kernel.network import CompiledNetwork
 from hanner.runtime.onnx_session import open_session
-from hanner.scheme import tag_count
+from hanner.runtime.padded import PaddedNetwork, batch_pairs
 
-_ATTENTION_FLOATS = 8_000_000
-_BATCH_CHARACTERS = 2048
-_BATCH_SCORES = 400_000
-"""The decoder holds some 60 bytes for each tag of each character."""
-_CALL_COST, _STEP_COST = 60, 2
-"""What one more batch costs, in characters: once, and for each step of its longest text."""
-_PADDING_SHARE = 0.1
-"""Less is left alone: many texts are cut into batches anyway."""
+_BATCH_CHARACTERS = 4096
+_BATCH_SCORES = 1 << 20
 
-
-def _of_like_length(order: Ints, lengths: Sequence[int]) -> Iterator[Ints]:
-    """Cut `order`, which is by length, wherever the padding has come to cost more than a batch."""
-    first = longest = padding = 0
-    for position, index in enumerate(order.tolist()):
-        padding += (position - first) * (lengths[index] - longest)
-        if padding > _CALL_COST + _STEP_COST * longest and (
-            padding > _PADDING_SHARE * (position - first) * lengths[index]
-        ):
-            yield order[first:position]
-            first, padding = position, 0
-        longest = lengths[index]
-    yield order[first:]
+Emissions = Callable[[Sequence[str]], np.ndarray]
+"""From texts to tag scores (characters, depths × tags), with the texts end to end."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class Engine:
+    """Its methods take texts that are short enough for the network, and not empty."""
+
     labels: list[str]
     featuriser: Featuriser
-    emissions: Callable[[Arrays], np.ndarray]
-    decoder: Decoder | NestedDecoder
-    batch_pairs: int
+    emissions: Emissions
+    decoder: Decoder
     rules: tuple[str, ...] = ()
     closes_spaces: bool = False
 
     @property
     def is_nested(self) -> bool:
-        return isinstance(self.decoder, NestedDecoder)
+        return len(self.decoder.crfs) > 1
 
-    def batches(self, lengths: Sequence[int]) -> Iterator[Ints]:
-        """Places in `lengths`, grouped so that little is padded and memory is bounded."""
-        characters = min(_BATCH_CHARACTERS, _BATCH_SCORES // tag_count(len(self.labels)))
-        for alike in _of_like_length(np.argsort(lengths, kind="stable"), lengths):
-            yield from batches(alike, lengths, characters, self.batch_pairs)
+    def batches(self, lengths: Sequence[int]) -> Iterator[list[int]]:
+        """Places in `lengths`, with texts of like length together and memory bounded."""
+        limit = min(_BATCH_CHARACTERS, _BATCH_SCORES // self.decoder.width)
+        batch, size = list[int](), 0
+        for place in sorted(range(len(lengths)), key=lengths.__getitem__):
+            if batch and size + lengths[place] > limit:
+                yield batch
+                batch, size = [], 0
+            batch.append(place)
+            size += lengths[place]
+        if batch:
+            yield batch
+
+    def find(
+        self,
+        texts: Sequence[str],
+        constraints: Sequence[Constraint] = (),
+        floor: float | None = None,
+    ) -> Found:
+        """The entities of one batch and, given a floor, the other spans that are so likely."""
+        return self.decoder(self.emissions(texts), [*map(len, texts)], constraints, floor)
+
+    def doubts(self, texts: Sequence[str]) -> np.ndarray:
+        """For each text of one batch, the negative log of its best path's probability."""
+        return self.decoder.doubts(self.emissions(texts), [*map(len, texts)])
 
     @classmethod
     def open(cls, path: Path) -> Self:
         folder = ModelFolder.open(path)
-        session = open_session(folder.checked(NETWORK))
-        names = [item.name for item in session.get_inputs()]
-        return cls(
-            labels=folder.manifest.labels,
-            featuriser=folder.featuriser(),
-            emissions=lambda inputs: session.run(None, {name: inputs[name] for name in names})[0],
-            decoder=decoder_of(folder.arrays(TRANSITIONS)),
-            batch_pairs=batch_pairs(folder.manifest.settings["global_attention"]),
-            rules=tuple(folder.manifest.rules),
-            closes_spaces=folder.manifest.closes_spaces,
-        )
+        manifest = folder.manifest
+        with folder.reporting_damage():
+            decoder = Decoder(folder.arrays(TRANSITIONS), len(manifest.labels))
+            featuriser = folder.featuriser()
+            run = _compiled if COMPILED in manifest.checksums else _graph
+            return cls(
+                labels=manifest.labels,
+                featuriser=featuriser,
+                emissions=run(folder, featuriser, decoder.width),
+                decoder=decoder,
+                rules=tuple(manifest.rules),
+                closes_spaces=manifest.closes_spaces,
+            )
 
 
-def batch_pairs(global_attention: int) -> int:
-    """How many pairs of characters a batch may have. Additive attention keeps a vector for each."""
-    return _ATTENTION_FLOATS // max(global_attention, 16)
+def _compiled(folder: ModelFolder, featuriser: Featuriser, width: int) -> Emissions:
+    if not featuriser.lexicon:
+        raise ValueError("its network needs a lexicon")
+    arrays = folder.arrays(COMPILED)
+    return CompiledNetwork(arrays, featuriser.characters, featuriser.lexicon, width)
+
+
+def _graph(folder: ModelFolder, featuriser: Featuriser, width: int) -> Emissions:
+    session = open_session(folder.checked(GRAPH))
+    names = [item.name for item in session.get_inputs()]
+
+    def run(inputs: Arrays) -> np.ndarray:
+        return session.run(None, {name: inputs[name] for name in names})[0]
+
+    pairs = batch_pairs(folder.manifest.settings["global_attention"])
+    network = PaddedNetwork(featuriser, run, width, pairs)
+
+    def emissions(texts: Sequence[str]) -> np.ndarray:
+        # A graph shows only as it runs whether it fits the folder's other files.
+        with folder.reporting_damage():
+            return network(texts)
+
+    return emissions

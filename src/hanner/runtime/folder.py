@@ -1,13 +1,15 @@
 """The files of a model folder, each checked against the manifest as it is read."""
 
 import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Self
 
 from safetensors.numpy import load
 
-from hanner.errors import HannerError
+from hanner.errors import HannerError, quote
 from hanner.features.characters import Arrays, Characters
 from hanner.features.featuriser import Featuriser
 from hanner.features.lexicon import Lexicon
@@ -15,7 +17,8 @@ from hanner.features.pinyin import Pinyin
 from hanner.runtime.bert_states import FrozenBert
 from hanner.runtime.manifest import MANIFEST, Manifest
 
-NETWORK = "network.onnx"
+COMPILED = "network.safetensors"
+GRAPH = "network.onnx"  # for a network that the kernel does not run
 TRANSITIONS = "crf.safetensors"
 CHARACTERS = "characters.safetensors"
 WORDS = "words.safetensors"
@@ -45,6 +48,17 @@ class ModelFolder:
         manifest = replace(manifest, checksums=checksums)
         manifest.write(path)
         return cls(path, manifest)
+
+    @contextmanager
+    def reporting_damage(self) -> Iterator[None]:
+        """Checksums can be made to match, so files may still be unreadable or not fit together."""
+        try:
+            yield
+        except (HannerError, ImportError, MemoryError, OSError):
+            raise
+        except Exception as error:  # safetensors and ONNX Runtime have no narrower base class
+            cause = f"it lacks {error}" if isinstance(error, KeyError) else quote(str(error), 200)
+            raise HannerError(f"the model {self.path} is damaged: {cause}") from error
 
     def _place(self, name: str) -> Path:
         is_shared = self.manifest.shares and not (self.path / name).exists()

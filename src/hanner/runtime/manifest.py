@@ -10,7 +10,7 @@ from hanner.errors import HannerError
 from hanner.files.writing import write_json
 from hanner.runtime.migrations import IMPLIED_SETTINGS
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 MANIFEST = "model.json"
 
 
@@ -33,6 +33,11 @@ class Manifest:
     closes_spaces: bool = False
     """Whether text with a space between every two characters is read without them."""
 
+    def __post_init__(self) -> None:
+        names = [*self.labels, *self.rules, *self.checksums.keys(), self.shares]
+        if not isinstance(self.labels, list) or not all(isinstance(name, str) for name in names):
+            raise TypeError("a manifest's names must be strings")
+
     @classmethod
     def read(cls, folder: Path) -> Self:
         if not (folder / MANIFEST).is_file():
@@ -47,7 +52,7 @@ class Manifest:
                     raise ValueError
                 written["settings"] = IMPLIED_SETTINGS | written["settings"]
                 return cls(**{f.name: written[f.name] for f in fields(cls) if f.name in written})
-        except (ValueError, KeyError, TypeError, RecursionError):
+        except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
             raise HannerError(f"the model {folder} is damaged: {MANIFEST} has changed") from None
         raise HannerError(
             f"the model {folder} has format version {version!r}, and this hanner reads up to "

@@ -1,10 +1,10 @@
-"""Tag many requests together, and give each its turn however large the others are."""
+"""Tag small requests together, and large ones by turns on threads of their own."""
 
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, InvalidStateError
-from contextlib import suppress
+from concurrent.futures import Future, InvalidStateError, ThreadPoolExecutor
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 
 from hanner.document import Entity
@@ -12,8 +12,7 @@ from hanner.tagging.tagger import Tagger
 from hanner.tagging.work import Job, Text
 
 ROUND_CHARACTERS = 3000
-"""A request waits for about two rounds at most."""
-_LEAST_TURN = 100
+"""A small request has no more, and a large one gets so many in each turn."""
 _TEXT_COST = 4
 """An empty text takes about as long as so many characters."""
 
@@ -24,30 +23,58 @@ Finish = Callable[[int, list[Entity]], str]
 class _Request:
     work: Iterator[Job | Text]
     finish: Finish
+    size: int
     future: Future[list[str]] = field(default_factory=Future)
     results: list[str] = field(default_factory=list)
     done: list[Text] = field(default_factory=list)
-    left: int = 0
+    has_ended: bool = False
+
+    def turn(self) -> Iterator[Job]:
+        taken = 0
+        for item in self.work:
+            if isinstance(item, Text):
+                self.done.append(item)
+                taken += _TEXT_COST
+            else:
+                yield item
+                taken += len(item.text)
+            if taken > ROUND_CHARACTERS:
+                return
+        self.has_ended = True
+
+
+@contextmanager
+def _failing(requests: list[_Request]) -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:
+        for request in requests:
+            with suppress(InvalidStateError):
+                request.future.set_exception(error)
 
 
 class Scheduler:
-    """Each round takes an equal share from the waiting requests, and runs it as one set of batches.
+    """Some steps take a whole text at once, however long. So that those cannot hold up a small
+    request, the two sizes never share a thread.
 
     A request whose future is cancelled gets no further turn.
     """
 
     def __init__(self, tagger: Tagger, threads: int, on_round: Callable[[int], None]) -> None:
-        self._tagger, self._threads, self._on_round = tagger, threads, on_round
-        self._waiting: deque[_Request] = deque()
+        self._tagger, self._on_round = tagger, on_round
+        self._for_small, self._for_large = ThreadPoolExecutor(threads), ThreadPoolExecutor(threads)
+        self._small: deque[_Request] = deque()
         self._lock = threading.Lock()
-        self._wake = threading.Semaphore(0)
-        self._started = self._busy = self._backlog = 0
 
     def submit(self, texts: list[str], finish: Finish) -> Future[list[str]]:
         """`finish` turns the place and entities of each text into its result."""
         size = sum(map(len, texts)) + _TEXT_COST * len(texts)
-        request = _Request(self._work(texts), finish, left=size)
-        self._queue([request])
+        request = _Request(self._work(texts), finish, size)
+        if size <= ROUND_CHARACTERS:
+            self._small.append(request)
+            self._for_small.submit(self._run_small)
+        else:
+            self._for_large.submit(self._run, [request])
         return request.future
 
     def _work(self, texts: Iterable[str]) -> Iterator[Job | Text]:
@@ -56,77 +83,34 @@ class Scheduler:
             yield from self._tagger.steps.jobs(owner)
             yield owner
 
-    def _queue(self, requests: list[_Request]) -> None:
+    def _run_small(self) -> None:
+        """Take those that wait. There are none if an earlier round had room for them."""
+        requests, size = [], 0
         with self._lock:
-            self._waiting += requests
-            self._backlog += sum(request.left for request in requests)
-            if self._is_needed(self._busy) and self._busy < self._threads:
-                self._busy += 1
-                if self._started < self._busy:
-                    self._started += 1
-                    threading.Thread(target=self._serve, daemon=True).start()
-                self._wake.release()
+            while self._small and size < ROUND_CHARACTERS:
+                requests.append(self._small.popleft())
+                size += requests[-1].size
+        self._run(requests)
 
-    def _is_needed(self, others: int) -> bool:
-        """A second thread would only split small requests into smaller batches."""
-        return bool(self._waiting) and (not others or self._backlog >= ROUND_CHARACTERS)
+    def _run(self, requests: list[_Request]) -> None:
+        """Give each a turn. One with work left goes to the back of the large ones' queue."""
+        if not (requests := [request for request in requests if not request.future.cancelled()]):
+            return
+        with _failing(requests):
+            jobs = [job for request in requests for job in request.turn()]
+            for batch in self._tagger.steps.batches(jobs):
+                self._tagger.steps.run(batch)
+            self._on_round(sum(len(job.text) for job in jobs))
+            for request in requests:
+                with _failing([request]):
+                    self._gather(request)
 
-    def _serve(self) -> None:
-        while self._wake.acquire():
-            while requests := self._next_round():
-                try:
-                    self._queue(self._run(requests))
-                except Exception as error:  # the thread must outlive any request
-                    for request in requests:
-                        with suppress(InvalidStateError):
-                            request.future.set_exception(error)
-
-    def _next_round(self) -> list[_Request]:
-        with self._lock:
-            if not self._is_needed(self._busy - 1):
-                self._busy -= 1
-                return []
-            requests, size, large = [], 0, 0
-            fair = -(-sum(r.left > ROUND_CHARACTERS for r in self._waiting) // self._busy)
-            passed: list[_Request] = []
-            while self._waiting and size < ROUND_CHARACTERS:
-                request = self._waiting.popleft()
-                large += request.left > ROUND_CHARACTERS
-                if request.left > ROUND_CHARACTERS and large > fair:
-                    passed.append(request)  # for another thread
-                else:
-                    requests.append(request)
-                    size += min(request.left, _LEAST_TURN)
-            self._waiting.extendleft(reversed(passed))
-            self._backlog -= sum(request.left for request in requests)
-            return requests
-
-    def _run(self, requests: list[_Request]) -> list[_Request]:
-        """Run a turn of each, and return those with work left."""
-        requests = sorted((r for r in requests if not r.future.cancelled()), key=lambda r: r.left)
-        jobs, unfinished, room = list[Job](), set[int](), ROUND_CHARACTERS
-        for index, request in enumerate(requests):
-            turn, taken = max(room // (len(requests) - index), _LEAST_TURN), 0
-            for item in request.work:
-                if isinstance(item, Text):
-                    request.done.append(item)
-                    taken += _TEXT_COST
-                else:
-                    jobs.append(item)
-                    taken += len(item.text)
-                if taken >= turn and request.left != taken + _TEXT_COST:
-                    unfinished.add(index)
-                    break
-            room, request.left = room - taken, max(request.left - taken, 0)
-        for batch in self._tagger.steps.batches(jobs):
-            self._tagger.steps.run(batch)
-        self._on_round(sum(len(job.text) for job in jobs))
-        for index, request in enumerate(requests):
-            for owner in request.done:
-                entities = self._tagger.finish(owner)
-                request.results.append(request.finish(len(request.results), entities))
-            request.done.clear()
-            if index not in unfinished:
-                with suppress(InvalidStateError):  # cancelled meanwhile
-                    request.future.set_result(request.results)
-        return [request for index, request in enumerate(requests) if index in unfinished]
+    def _gather(self, request: _Request) -> None:
+        for owner in request.done:
+            entities = self._tagger.finish(owner)
+            request.results.append(request.finish(len(request.results), entities))
+        request.done.clear()
+        if request.has_ended:
+            request.future.set_result(request.results)
+        else:
+            self._for_large.submit(self._run, [request])

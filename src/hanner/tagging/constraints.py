@@ -1,54 +1,27 @@
-"""Decode a batch under a dictionary's constraints."""
+"""A dictionary's matches in a text, as the decoder's constraints on one piece of it."""
 
 from bisect import bisect_left
-from collections.abc import Sequence
+from collections.abc import Iterator
 
-import numpy as np
-
+from hanner.corpus.pieces import Piece
 from hanner.document import Span
-from hanner.features.characters import Ints
-from hanner.runtime.decoding import Found
-from hanner.runtime.engine import Engine
-from hanner.scheme import IMPOSSIBLE, tag_ids
+from hanner.runtime.kernel.decoder import FORBIDDEN, OUTSIDE, Constraint
 from hanner.tagging.dictionary import Constraints
 
 
-def within(constraints: Constraints, start: int, end: int) -> Constraints:
-    """The constraints that touch `start:end`, counted from `start`."""
-
-    def moved(spans: list[Span]) -> list[Span]:
-        first = bisect_left(spans, start + 1, key=lambda span: span.end)
-        touching = spans[first : bisect_left(spans, (end,))]
-        return [Span(span.start - start, span.end - start, span.label) for span in touching]
-
-    return Constraints(moved(constraints.forced), moved(constraints.forbidden))
+def _touching(spans: list[Span], piece: Piece) -> list[Span]:
+    first = bisect_left(spans, piece.start + 1, key=lambda span: span.end)
+    return spans[first : bisect_left(spans, (piece.end,))]
 
 
-def _pin(emissions: np.ndarray, span: Span, labels: list[str]) -> None:
-    """Leave one way through the span: its label's tags, or O if it is cut or has no tags."""
-    start, end = max(span.start, 0), min(span.end, len(emissions))
-    is_taggable = span.label in labels and (start, end) == (span.start, span.end)
-    entity = [(0, end - start, labels.index(span.label))] if is_taggable else []
-    emissions[start:end] = IMPOSSIBLE
-    emissions[np.arange(start, end), tag_ids(end - start, entity)] = 0
-
-
-def decode_constrained(
-    engine: Engine, emissions: np.ndarray, lengths: Ints, constraints: Sequence[Constraints]
-) -> Found:
-    for row, (forced, _) in enumerate(constraints):
-        for span in forced:
-            _pin(emissions[row, : lengths[row]], span, engine.labels)
-    # A longer name may contain a forbidden term, so a term is shut out only once it is tagged.
-    while True:
-        found = engine.decoder(emissions, lengths)
-        tagged = [
-            (row, span)
-            for row, start, end in zip(*(column.tolist() for column in found[:3]), strict=True)
-            for span in constraints[row].forbidden
-            if span.start <= start and end <= span.end
-        ]
-        if not tagged:
-            return found
-        for row, span in tagged:
-            _pin(emissions[row, : lengths[row]], span, [])
+def constraints_on(
+    place: int, piece: Piece, matches: Constraints, labels: list[str]
+) -> Iterator[Constraint]:
+    """A term that the piece cuts, or whose label has no tags, is only kept clear of entities."""
+    for spans in matches:
+        for span in _touching(spans, piece):
+            start, end = max(span.start, piece.start), min(span.end, piece.end)
+            is_taggable = span.label in labels and (start, end) == span[:2]
+            label = labels.index(span.label) if is_taggable else OUTSIDE
+            label = FORBIDDEN if spans is matches.forbidden else label
+            yield place, start - piece.start, end - piece.start, label

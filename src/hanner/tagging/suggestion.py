@@ -27,9 +27,7 @@ def doubts(engine: Engine, texts: Sequence[str]) -> np.ndarray:
     lengths, totals = [len(part) for _, part in parts], np.zeros(len(texts))
     for batch in engine.batches(lengths):
         owners, sentences = zip(*(parts[index] for index in batch), strict=True)
-        inputs = engine.featuriser(sentences)
-        found = engine.decoder.doubts(engine.emissions(inputs), inputs["lengths"])
-        np.add.at(totals, list(owners), found)
+        np.add.at(totals, list(owners), engine.doubts(sentences))
     return totals
 
 

@@ -9,7 +9,7 @@ from hanner.document import Entity
 from hanner.rules.masked_names import PERSON, masked_names
 from hanner.rules.quantities import quantities
 from hanner.runtime.engine import Engine
-from hanner.tagging.constraints import decode_constrained, within
+from hanner.tagging.constraints import constraints_on
 from hanner.tagging.dictionary import Constraints, Matcher
 from hanner.tagging.gaps import Closed, closed, trimmed
 from hanner.tagging.merging import merged, overlaid
@@ -60,21 +60,20 @@ class Steps:
         if len(jobs) < 2:
             return [[job] for job in jobs]
         groups = self.engine.batches([len(job.text) for job in jobs])
-        return [[jobs[index] for index in group.tolist()] for group in groups]
+        return [[jobs[index] for index in group] for group in groups]
 
     def run(self, jobs: Sequence[Job]) -> None:
         """Tag one batch."""
         engine, texts = self.engine, [job.text for job in jobs]
-        inputs = engine.featuriser(texts)
-        emissions = engine.emissions(inputs)
-        if self.matcher and not engine.is_nested:
-            constraints = [within(owner.constraints, p.start, p.end) for owner, p, _ in jobs]
-            found = decode_constrained(engine, emissions, inputs["lengths"], constraints)
-        else:
-            found = engine.decoder(emissions, inputs["lengths"])
-        for row, start, end, label, score in zip(*(c.tolist() for c in found), strict=True):
-            job = jobs[row]
-            job.add(job.owner.entities, start, end, engine.labels[label], round(score, 4))
+        constraints = [
+            constraint
+            for place, (owner, piece, _) in enumerate(jobs)
+            if any(owner.constraints) and not engine.is_nested
+            for constraint in constraints_on(place, piece, owner.constraints, engine.labels)
+        ]
+        for place, start, end, label, score in engine.find(texts, constraints).best:
+            job = jobs[place]
+            job.add(job.owner.entities, start, end, engine.labels[label], score)
         if engine.rules:
             folded = engine.featuriser.characters.folding.texts(texts, digits=False)
             for job, text in zip(jobs, folded, strict=True):

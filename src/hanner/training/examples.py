@@ -14,7 +14,7 @@ from hanner.features.characters import BOUNDARY, Arrays, Ints, code_points
 from hanner.features.featuriser import Featuriser, batches
 from hanner.model.inputs import Vocabulary, with_distinct
 from hanner.model.shape import NetworkSettings
-from hanner.runtime.engine import batch_pairs
+from hanner.runtime.padded import batch_pairs
 from hanner.scheme import tag_ids
 from hanner.training.model_labelled import ModelLabelled
 from hanner.training.settings import Settings, TrainingSettings

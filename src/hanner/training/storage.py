@@ -14,11 +14,12 @@ from hanner.model.backbone import Backbone
 from hanner.model.bert import BertEmbedder, StatesEmbedder, blank_pretrained
 from hanner.model.inputs import Vocabulary, to_batch, with_distinct
 from hanner.model.network import CrfHead, Network
-from hanner.runtime.decoding import decoder_of
-from hanner.runtime.engine import Engine, batch_pairs
+from hanner.runtime.engine import Engine
 from hanner.runtime.folder import BERT_CONFIG, TRANSITIONS, WEIGHTS, ModelFolder
+from hanner.runtime.kernel.decoder import Decoder
 from hanner.runtime.manifest import Manifest
 from hanner.runtime.migrations import weight_name
+from hanner.runtime.padded import PaddedNetwork, batch_pairs
 from hanner.runtime.shipped import locate
 from hanner.training.resources import Resources
 from hanner.training.settings import Settings
@@ -120,10 +121,11 @@ def eager_engine(
             return network(to_batch(with_distinct(inputs), device)).float().cpu().numpy()
 
     network.eval()
+    decoder = Decoder(network.head.transitions(), len(network.head.labels))
+    pairs = batch_pairs(network.backbone.settings.global_attention)
     return Engine(
         labels=network.head.labels,
         featuriser=featuriser,
-        emissions=emissions,
-        decoder=decoder_of(network.head.transitions()),
-        batch_pairs=batch_pairs(network.backbone.settings.global_attention),
+        emissions=PaddedNetwork(featuriser, emissions, decoder.width, pairs),
+        decoder=decoder,
     )

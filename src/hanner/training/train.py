@@ -24,7 +24,7 @@ from hanner.training.coverage import warn_of_rare, warn_of_unlearned
 from hanner.training.destination import Destination
 from hanner.training.devices import Worker, describe, flushing_denormals, joined
 from hanner.training.examples import Examples, depth_for
-from hanner.training.export import write_onnx
+from hanner.training.export import write_network
 from hanner.training.loop import Epoch, Loop, checkpoint_path, kept_epoch
 from hanner.training.model_labelled import ModelLabelled, check_teachable
 from hanner.training.objective import share, stepper_for
@@ -196,6 +196,6 @@ def train(
         with destination.draft() as draft:
             folder = save_model(model, draft)
             if export:
-                write_onnx(network.cpu(), folder)
+                write_network(network.cpu(), folder)
     checkpoint.unlink(missing_ok=True)
     return history

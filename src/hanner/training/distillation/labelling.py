@@ -35,12 +35,9 @@ def model_labelled(engine: Engine, crf: Arrays, sentences: Sequence[str]) -> Mod
     emissions = np.empty((starts[-1], tag_count(len(engine.labels))), np.float16)
     spans: list[list[Span]] = [[] for _ in sentences]
     for batch in engine.batches(lengths):
-        inputs = engine.featuriser([sentences[index] for index in batch])
-        scores = engine.emissions(inputs)
-        for row, index in enumerate(batch):
-            emissions[starts[index] : starts[index + 1]] = scores[row, : lengths[index]]
-        found = engine.decoder(scores, inputs["lengths"])
-        for row, start, end, name, _ in zip(*(column.tolist() for column in found), strict=True):
+        scores = engine.emissions([sentences[index] for index in batch])
+        emissions[np.concatenate([np.arange(*starts[i : i + 2]) for i in batch])] = scores
+        for row, start, end, name, _ in engine.decoder(scores, [lengths[i] for i in batch]).best:
             spans[batch[row]].append(Span(start, end, engine.labels[name]))
     documents = [Document(*pair) for pair in zip(sentences, map(tuple, spans), strict=True)]
     return ModelLabelled(documents=documents, labels=engine.labels, emissions=emissions, crf=crf)
