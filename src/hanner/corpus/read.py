@@ -94,6 +94,8 @@ def labelled(
 
 def _read_file(path: Path, options: CorpusOptions, notes: Notes) -> list[Document]:
     if (format := formats.format_of(path)) and formats.FORMATS[format].is_binary:
+        if formats.FORMATS[format].kind == "document":
+            raise HannerError(f"{path} is a document, which has no labels")
         return labelled(parse(path, format, None, options), format, options, notes)
     lines, kind = _lines(path, options), options.format
     detected = detect(lines)

@@ -10,7 +10,9 @@ from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
 from hanner.errors import HannerError, unknown
+from hanner.files.documents import read_html, read_word
 from hanner.files.json_records import json_records
+from hanner.files.pdf import read_pdf
 from hanner.files.plain import plain_texts
 from hanner.files.reading import Placed, Reading, in_blocks
 from hanner.files.sheets import Sheet, delimited_sheets, parquet_sheets, workbook_sheets
@@ -35,6 +37,9 @@ FORMATS = {
     "tsv": Format("table", (".tsv", ".tab"), partial(delimited_sheets, marks="\t,;")),
     "xlsx": Format("table", (".xlsx", ".xlsm"), workbook_sheets, is_binary=True),
     "parquet": Format("table", (".parquet",), parquet_sheets, is_binary=True),
+    "docx": Format("document", (".docx", ".docm"), read_word, is_binary=True),
+    "pdf": Format("document", (".pdf",), read_pdf, is_binary=True),
+    "html": Format("document", (".html", ".htm", ".xhtml", ".shtml"), read_html),
 }
 _BY_SUFFIX = {suffix: name for name, format in FORMATS.items() for suffix in format.suffixes}
 _UNREADABLE = {

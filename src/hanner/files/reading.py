@@ -6,6 +6,7 @@ import json
 import logging
 import re
 import zipfile
+import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -26,6 +27,9 @@ BLOCK_RECORDS = 1000
 ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "gb18030"]
 BLOCK_BYTES = 1 << 18
 _PRIVATE_USE = re.compile("[\ue000-\uf8ff]")
+
+DAMAGED = (zipfile.BadZipFile, zlib.error, KeyError, SyntaxError, OSError)
+"""What the readers of DOCX and XLSX raise for a broken file."""
 
 _JSON_ARRAY = re.compile(r"\s*\[\s*[{\[]")
 _SAMPLE_LINES = 2000

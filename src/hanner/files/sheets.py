@@ -6,8 +6,6 @@ import logging
 import math
 import re
 import warnings
-import zipfile
-import zlib
 from collections import Counter, deque
 from collections.abc import Iterator
 from itertools import chain, islice
@@ -16,6 +14,7 @@ from xml.etree.ElementTree import iterparse
 
 from hanner.errors import HannerError, needs, quote, unknown
 from hanner.files.reading import (
+    DAMAGED,
     MAX_LINE,
     UNDECODED,
     Line,
@@ -31,7 +30,6 @@ logger = logging.getLogger(__name__)
 
 MAX_WORKBOOK_BYTES = 2_000_000_000
 _SAMPLE_LINES = 200
-_DAMAGED = (zipfile.BadZipFile, zlib.error, KeyError, SyntaxError, OSError)
 
 Cells = tuple[int, list[Any] | HannerError]
 """A row's number, and its cells or what is wrong with it."""
@@ -203,7 +201,7 @@ def _worksheet(sheet: Any, name: str, *, hidden: bool) -> Iterator[Cells]:
                 yield number, cells
             elif number not in layout.hidden_rows:
                 yield number, [c for n, c in enumerate(cells, 1) if n not in layout.hidden_columns]
-    except _DAMAGED:
+    except DAMAGED:
         raise HannerError(f"{name} is damaged") from None
 
 
@@ -215,7 +213,7 @@ def workbook_sheets(stream: io.BufferedIOBase, name: str, options: Reading) -> I
     try:
         with warnings.catch_warnings(action="ignore"):  # about styles, which we do not read
             sheets: Any = openpyxl.load_workbook(stream, read_only=True, data_only=True).worksheets
-    except _DAMAGED:
+    except DAMAGED:
         raise HannerError(f"{name} is damaged, or is not XLSX at all") from None
     if options.sheet is not None and options.sheet not in (titles := [s.title for s in sheets]):
         with located(name):

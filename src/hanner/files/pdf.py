@@ -1,0 +1,204 @@
+"""A PDF's text layer as one text, with its wrapped lines joined again."""
+
+import io
+import logging
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import closing
+from typing import Any, NamedTuple
+
+from hanner.errors import HannerError, needs
+from hanner.files.documents import Content, check_length
+from hanner.files.reading import Reading, seekable
+
+logger = logging.getLogger(__name__)
+
+MAX_PAGES = 10_000
+_MARGIN = 0.2
+_NARROWEST = 0.15
+"""A column of running text has at least this share of the page's width."""
+_PAGE_NUMBER = re.compile(
+    r"[-—–－\s]*(第|Page)?\s*\d{1,4}\s*页?([\s/,，共of]+\d+\s*页?)?[-—–－\s]*"
+)
+_UNBROKEN = re.compile(r"[“‘（《]*([!-~]+|.)[，。、；：！？”’）》)]*")
+_UNMAPPED = re.compile("[\0-\x08\x0e-\x1f\ue000-\uf8ff\ufffd]")
+# Fonts draw a radical and its character with one glyph, and some programs then name the radical.
+_RADICALS = {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0x2F00, 0x2FD6)}
+_RADICALS |= str.maketrans(
+    dict(
+        zip(
+            "⺠⻄⻅⻆⻉⻋⻓⻔⻘⻙⻚⻛⻜⻝⻢⻣⻤⻥⻦⻨⻩⻬⻮⻰⻳",
+            "民西见角贝车长门青韦页风飞食马骨鬼鱼鸟麦黄齐齿龙龟",
+            strict=True,
+        )
+    )
+)
+
+
+class _Line(NamedTuple):
+    """Places and sizes are shares of the page's width. Tabs part the cells of a table's row."""
+
+    text: str
+    page: int
+    left: float
+    right: float
+    bottom: float
+    size: float
+    """The width of a Chinese character."""
+    last_cell: float
+    """The left of the text after the last tab."""
+    is_marginal: bool
+
+
+def _lines(page: Any, number: int) -> Iterator[_Line]:
+    import pypdfium2.raw as pdfium
+
+    x0, y0, x1, y1 = page.get_bbox()
+    width, height = max(x1 - x0, 1), max(y1 - y0, 1)
+    with closing(page.get_textpage()) as layer:
+        codes = (pdfium.FPDFText_GetUnicode(layer.raw, n) for n in range(layer.count_chars()))
+        for line in re.finditer(r"\S(?:[^\r\n]*\S)?", "".join(map(chr, codes))):
+            left, bottom, _, top = layer.get_charbox(line.start(), loose=True)
+            right = layer.get_charbox(line.end() - 1, loose=True)[2]
+            size, parts, last_cell, end = (top - bottom) / 1.15, [], left, None
+            for word in re.finditer(r"\S+", line[0]):
+                first, last = line.start() + word.start(), line.start() + word.end() - 1
+                start = layer.get_charbox(first, loose=True)[0]
+                if end is not None and abs(start - end) > size:
+                    parts.append("\t")
+                    last_cell = start
+                elif end is not None:
+                    # PDFium takes the gaps of justified Chinese, and around its digits, for spaces.
+                    is_latin = (parts[-1][-1] + word[0][0]).isascii()
+                    is_guess = pdfium.FPDFText_IsGenerated(layer.raw, first - 1)
+                    parts.append(
+                        "" if is_guess and not is_latin and start - end < size / 2 else " "
+                    )
+                parts.append(word[0])
+                end = layer.get_charbox(last, loose=True)[2]
+            # Rare characters come in two halves, and \2 is a hyphen at the end of a line.
+            text = "".join(parts).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+            text = text.replace("\2", "-").translate(_RADICALS)
+            places = (left - x0, right - x0, bottom - y0, max(size, 1), last_cell - x0)
+            left, right, bottom, size, last_cell = (place / width for place in places)
+            is_marginal = not _MARGIN < bottom * width / height < 1 - _MARGIN
+            yield _Line(text, number, left, right, bottom, size, last_cell, is_marginal)
+
+
+def _parted(pages: list[list[_Line]]) -> tuple[list[_Line], list[_Line]]:
+    """The body, and one of each running header and footer, which would interrupt its sentences."""
+
+    def key(line: _Line) -> tuple[str, int]:
+        return re.sub(r"\d+", "", line.text), round(50 * line.bottom)
+
+    outer = set()
+    for lines in filter(None, pages):
+        ends = min(n.bottom for n in lines), max(n.bottom for n in lines)
+        outer |= {
+            n for n in lines if n.is_marginal and any(abs(n.bottom - y) < n.size for y in ends)
+        }
+    counts = Counter(map(key, outer))
+    body, running = [], dict[str, _Line]()
+    for line in (line for lines in pages for line in lines):
+        if line in outer and _PAGE_NUMBER.fullmatch(line.text):
+            continue
+        if line in outer and counts[key(line)] > max(len(pages) // 4, 1):
+            running.setdefault(line.text, line)
+        else:
+            body.append(line)
+    return body, list(running.values())
+
+
+def _edge(line: _Line, page: list[_Line]) -> float:
+    """Where the line's column ends."""
+    beside = [other.left for other in page if other.left > line.right and other.left > 0.3]
+    is_columned = len(beside) > 2 and line.right - line.left > _NARROWEST
+    limit = min(beside) if is_columned else 1
+    ends = sorted(other.right for other in page if other.right < limit and other.left < line.right)
+    # On a page of short lines, the longest is not at the edge.
+    least = limit - 0.06 if is_columned else min(1 - min(other.left for other in page), 0.8)
+    return max([*ends[len(ends) * 3 // 4 :][:1], least])
+
+
+def _is_in_cell(line: _Line, after: _Line) -> bool:
+    """Whether a line of a table goes on right below it."""
+    width = line.right - line.last_cell
+    is_below = line.page == after.page and 0 < line.bottom - after.bottom < 1.7 * line.size
+    is_inside = -line.size < after.left - line.last_cell < width / 2
+    is_shorter = len(after.text.partition("\t")[0]) <= len(line.text.rpartition("\t")[2]) + 1
+    is_open = line.text[-1].isalpha() and 3.5 * line.size < width < 0.5
+    return is_below and is_inside and is_shorter and is_open
+
+
+def _is_wrapped(line: _Line, after: _Line, page: list[_Line], *, near_table: bool) -> bool:
+    if not 0.8 * line.size <= after.size <= 1.25 * line.size:
+        return False
+    if near_table and _is_in_cell(line, after):
+        return True
+    width = line.right - line.left
+    is_row = line.last_cell - line.left > 5 * line.size
+    is_signature = width < 0.5 and abs(line.left - after.left) > 3 * line.size
+    if width < _NARROWEST or is_row or (is_signature and after.bottom < line.bottom):
+        return False
+    word = _UNBROKEN.match(after.text)
+    needed = sum(0.6 if char.isascii() else 1 for char in word[0]) if word else 1
+    is_full = line.right + (needed + 0.8) * line.size > _edge(line, page)
+    return is_full and line.text[-1] not in "。！？"
+
+
+def _joined(pages: list[list[_Line]]) -> Content:
+    body, running = _parted(pages)
+    by_page: dict[int, list[_Line]] = {}
+    for line in body:
+        by_page.setdefault(line.page, []).append(line)
+    parts, turns, length, before = [], list[tuple[int, int]](), 0, None
+    for index, line in enumerate(body + running):
+        joint = "\n" if before else ""
+        near_table = any("\t" in other.text for other in body[max(index - 4, 0) : index + 4])
+        if (
+            before
+            and index < len(body)
+            and _is_wrapped(before, line, by_page[before.page], near_table=near_table)
+        ):
+            joint = " " * bool(
+                re.fullmatch("[A-Za-z][,.]?[A-Za-z]", before.text[-1] + line.text[0])
+            )
+        if not turns or turns[-1][1] != line.page:
+            turns.append((length + len(joint), line.page))
+        parts.append(joint + line.text)
+        length, before = length + len(parts[-1]), line
+    return Content("".join(parts), turns)
+
+
+def read_pdf(stream: io.BufferedIOBase, name: str, options: Reading) -> Content:
+    with needs("documents"):
+        import pypdfium2 as pdfium
+
+    pages, scanned, length = [], [], 0
+    try:
+        with closing(pdfium.PdfDocument(seekable(stream))) as document:
+            if len(document) > MAX_PAGES:
+                raise HannerError(f"{name} has over {MAX_PAGES:,} pages; split it")
+            for number, page in enumerate(document, 1):
+                pages.append(lines := list(_lines(page, number)))
+                size = sum(len(line.text) for line in lines)
+                check_length(length := length + size, name)
+                # A scanner may stamp its name or a number on the picture.
+                if size < 20 and any(page.get_objects([pdfium.raw.FPDF_PAGEOBJ_IMAGE])):
+                    scanned.append(number)
+                page.close()
+    except pdfium.PdfiumError as error:
+        is_locked = error.err_code in (pdfium.raw.FPDF_ERR_PASSWORD, pdfium.raw.FPDF_ERR_SECURITY)
+        cause = "locked with a password" if is_locked else "damaged or cut short, or is not a PDF"
+        raise HannerError(f"{name} is {cause}") from None
+    content = _joined(pages)
+    if not content.text:
+        raise HannerError(f"{name} has no text layer, so it is probably scanned; run OCR on it")
+    if 3 * len(_UNMAPPED.findall(content.text)) > len(content.text):
+        raise HannerError(f"{name} has fonts that do not say what their text is; run OCR on it")
+    if scanned:
+        shown = ", ".join(map(str, scanned[:20])) + "…" * (len(scanned) > 20)
+        logger.warning("%s: these pages seem to be scanned, and need OCR: %s", name, shown)
+    return content
