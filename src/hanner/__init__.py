@@ -7,10 +7,12 @@ from hanner.document import Entity
 from hanner.errors import HannerError
 from hanner.runtime.shipped import GENERAL
 from hanner.tagging.dictionary import Dictionary, DictionaryLike
+from hanner.tagging.results import Entities
 from hanner.tagging.tagger import Tagger
 from hanner.training.api import evaluate, train
 
-__all__ = ["Dictionary", "Entity", "HannerError", "Tagger", "evaluate", "load", "train"]
+__version__ = "0.1.0"
+__all__ = ["Dictionary", "Entities", "Entity", "HannerError", "Tagger", "evaluate", "load", "train"]
 
 
 def load(

@@ -118,3 +118,34 @@ def test_corrections_in_doccano_are_kept(tmp_path):
     record["label"][1][1] += 1
     (tmp_path / "all.jsonl").write_text(json.dumps({"id": 1} | record))
     assert read_corpus(tmp_path / "all.jsonl") == [CORRECTED]
+
+
+def test_a_plain_number_is_no_formula():
+    cells = {"a": "-12.5", "b": -3, "c": "+8613800138000", "d": "-1-1"}
+    assert table([Tagged("好", [], cells, "t")], "csv")[1][8:12] == [
+        "-12.5",
+        "-3",
+        cells["c"],
+        "'-1-1",
+    ]
+
+
+def test_long_cells_are_not_repeated_for_each_entity():
+    text = "王芳来了。" * 200
+    spans = [Span(start, start + 2, "PER") for start in range(0, len(text), 5)]
+    _, first, *rest = table([Tagged(text, spans, {"id": "7", "raw": text}, "body")], "csv")
+    assert first[8:] == ["7", text, "王芳来了。"]
+    assert [row[8:] for row in rest] == [["7", "", "王芳来了。"]] * 199
+
+
+def test_a_cell_that_is_too_long_is_refused_before_the_next_record_is_read():
+    results = iter([Tagged("好", [], {"raw": "字" * n}, "body") for n in (1, 40_000, 1)])
+    with pytest.raises(HannerError, match="'raw' in row 2"):
+        table(results, "xlsx")
+    assert next(results)
+
+
+def test_doccano_gets_every_field_in_every_record():
+    results = [Tagged("好", [], fields) for fields in ({"a": 1}, {"a": None, "b": "x"})]
+    found = records("".join(WRITERS["doccano"](results)))
+    assert [(record["a"], record["b"]) for record in found] == [(1, ""), ("", "x")]

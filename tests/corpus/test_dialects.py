@@ -163,3 +163,26 @@ def test_sentences_find_their_file_of_tags(tmp_path):
     (tmp_path / "dev.tags.txt").write_text("S-PER O\nO\n")
     with pytest.raises(HannerError, match="1 sentences but 2 lines of tags"):
         read_corpus(tmp_path)
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [
+        {"entities": [{"text": "北京", "type": "LOC"}, {"text": "北京大学", "type": "ORG"}]},
+        {"entities": [["北京", "LOC"], ["ORG", "北京大学"]]},
+        {"entities": {"LOC": ["北京"], "ORG": "北京大学", "PER": []}},
+        {"label": {"北京": "LOC", "北京大学": "ORG"}},
+        {"output": '```json\n{"entities": {"LOC": ["北京"], "ORG": ["北京大学"]}}\n```'},
+        {"实体": [{"名称": "北京", "类型": "LOC"}, {"名称": "北京大学", "类型": "ORG"}]},
+    ],
+)
+def test_mentions_without_offsets_are_marked_everywhere_and_longest_first(read, answer):
+    (document,) = read({"text": "北京的北京大学在北京"} | answer)
+    assert document.spans == (Span(0, 2, "LOC"), Span(3, 7, "ORG"), Span(8, 10, "LOC"))
+
+
+def test_mentions_that_are_not_in_their_text_are_counted(read, caplog):
+    record = {"text": "OPPO的PO在北京大学", "label": {"X": ["PO", "上海", "北京", "北京大学"]}}
+    assert read(record)[0].spans == (Span(5, 7, "X"), Span(8, 12, "X"))
+    assert "not in their text: 1" in caplog.text
+    assert Span(8, 10, "X") in read(record, nested=True)[0].spans

@@ -97,7 +97,7 @@ def test_a_uie_label_that_is_no_relation(tmp_path, label):
 def test_a_segmenters_line_with_no_tag(tmp_path, caplog, content, terms):
     (tmp_path / "d.txt").write_text(content, "utf-8")
     assert read_terms(tmp_path / "d.txt", None) == terms
-    assert "left out" in caplog.text
+    assert ("left out" if terms else "no term with a label") in caplog.text
 
 
 def test_tag_keeps_a_users_own_entities(tmp_path):

@@ -2,7 +2,9 @@ from typing import Annotated
 
 import typer
 
+from hanner import __version__
 from hanner.cli.convert import convert
+from hanner.cli.count import count
 from hanner.cli.evaluate import evaluate
 from hanner.cli.explain import explain
 from hanner.cli.running import new_app, run
@@ -13,15 +15,13 @@ from hanner.cli.tag_batch import tag_batch
 from hanner.cli.train import train
 
 app = new_app("Chinese named-entity recognition.")
-for command in (train, tag, suggest, evaluate, convert, explain, serve, tag_batch):
+for command in (train, tag, count, suggest, evaluate, convert, explain, serve, tag_batch):
     app.command()(command)
 
 
 def _print_version(wanted: bool) -> None:
     if wanted:
-        from importlib.metadata import version
-
-        print("hanner", version("hanner"))
+        print("hanner", __version__)
         raise typer.Exit
 
 

@@ -22,6 +22,7 @@ ModelAndInputs = Annotated[
         help="A model folder, unless you want the ready model; then files or folders, or -.",
     ),
 ]
+Texts = Annotated[list[str] | None, typer.Option(help="A text to tag. Repeatable.")]
 Format = Annotated[
     str | None, typer.Option(help=f"Overrule the detected format: {', '.join(FORMATS)}.")
 ]

@@ -8,14 +8,18 @@ from itertools import chain, islice, tee
 from pathlib import Path
 from typing import TextIO
 
-from hanner.cli.running import output
+import typer
+
+from hanner.cli import options
+from hanner.cli.running import output, protect_inputs
 from hanner.errors import HannerError, quote
 from hanner.files.headings import HAN
 from hanner.files.output.formats import output_format, write
 from hanner.files.output.records import Tagged
-from hanner.files.texts import STANDARD_INPUT, Inputs, Row
+from hanner.files.texts import STANDARD_INPUT, Inputs, Row, without_faults
 from hanner.runtime.manifest import MANIFEST
-from hanner.runtime.shipped import GENERAL
+from hanner.runtime.shipped import GENERAL, locate
+from hanner.tagging.dictionary import dictionary_files
 from hanner.tagging.tagger import Tagger
 
 
@@ -47,9 +51,31 @@ def files_read(inputs: Inputs) -> list[Path | TextIO]:
     return [sys.stdin if file == STANDARD_INPUT else file for file in inputs.files]
 
 
+def texts_to_tag(
+    context: typer.Context, paths: list[Path] | None, texts: list[str] | None, out: Path | None
+) -> tuple[Tagger, Iterable[list[Row]], bool]:
+    """A command's tagger and its blocks of texts, and whether those come live, as from a pipe."""
+    model, sources = model_and_inputs(paths, has_text=bool(texts))
+    inputs, given = Inputs(sources, options.text_reading(context)), context.params
+    protect_inputs(
+        out, [locate(model), *dictionary_files(given["dictionary"]), *files_read(inputs)]
+    )
+    blocks = without_faults(inputs.blocks(), skip=given["skip_bad"])
+    is_live = not all(file.is_file() for file in inputs.files)
+    return options.tagger(context, model), [[*map(Row, texts)]] if texts else blocks, is_live
+
+
+def tagged(tagger: Tagger, rows: Iterable[Row]) -> Iterator[Tagged]:
+    rows, ahead = tee(rows)
+    return map(Tagged.from_row, rows, tagger.tag_many(row.text for row in ahead))
+
+
+def is_seen(to: str | None, out: Path | None) -> bool:
+    return to is None and out is None and sys.stdout.isatty()
+
+
 def chosen_format(to: str | None, out: Path | None) -> str:
-    is_seen = to is None and out is None and sys.stdout.isatty()
-    return "terminal" if is_seen else output_format(to, out)
+    return "terminal" if is_seen(to, out) else output_format(to, out)
 
 
 def write_tagged(
@@ -69,8 +95,7 @@ def write_tagged(
 
     def results() -> Iterator[Tagged]:
         for block in sound() if is_live else [chain.from_iterable(sound())]:
-            rows, ahead = tee(block)
-            yield from map(Tagged.from_row, rows, tagger.tag_many(row.text for row in ahead))
+            yield from tagged(tagger, block)
             stream.flush()
 
     with output(out) as stream:

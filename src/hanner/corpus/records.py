@@ -95,7 +95,8 @@ def _format_of(record: Record) -> str:
         return "tokens"
     if span_records.is_doccano(record):
         return "doccano"
-    return "cluener" if isinstance(record.get("label"), dict) else "jsonl"
+    found = record["label"].values() if isinstance(record.get("label"), dict) else [None]
+    return "cluener" if all(isinstance(places, dict) for places in found) else "jsonl"
 
 
 @contextmanager

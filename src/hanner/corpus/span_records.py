@@ -2,24 +2,31 @@
 
 import re
 from collections.abc import Iterable
+from itertools import chain
 from typing import Any
 
+from hanner.corpus.mentions import placed
 from hanner.corpus.offsets import Convention, Mention, is_same, whole_number
 from hanner.corpus.options import Notes
 from hanner.corpus.spans import Marked
 from hanner.errors import HannerError, quote
-from hanner.files.json_records import TEXT, TOKENS
+from hanner.files.json_records import TEXT, TOKENS, Keys, parse_value
 
 Record = dict[str, Any]
 
 _LISTS = ("entities", "label", "labels", "spans", "entity_list", "span_list", "mention_data")
 _MORE_LISTS = ("result_list", "entity_mentions", "mentions", "ents", "entity", "ner", "tags")
+_ANSWERS = ("output", "answer", "response", "result", "实体")
 _START = ("start", "start_offset", "start_idx", "start_pos", "start_index", "start_position")
 _MORE_STARTS = ("begin", "startOffset", "start_char", "offset")
 _END = ("end", "end_offset", "end_idx", "end_pos", "end_index", "end_position", "endOffset")
 _PLACE = ("entity_index", "index", "char_span", "span", "offset", "offsets", "pos", "position")
-_LABEL = ("label", "type", "label_type", "entity_type", "entity_label", "tag", "category", "labels")
-_MENTION = ("text", "entity", "mention", "item", "word", "entity_text", "entity_name", "name")
+_LABEL: Keys = ("label", "type", "label_type", "entity_type", "entity_label", "tag", "category")
+_LABEL += ("labels", "类型", "实体类型", "类别", "标签")
+_MENTION: Keys = ("text", "entity", "mention", "item", "word", "entity_text", "entity_name")
+_MENTION += ("name", "实体", "名称", "实体名称", "span", "value")
+_ANSWER = re.compile(r"\s*(?:```(?:json)?\s*)?([\[{].*[\]}])\s*(?:```\s*)?", re.DOTALL)
+_CAIL_SPAN = re.compile(r"(\d+);(\d+)")
 _NUMBER = re.compile(r"-?\d+(\.\d+)?")
 
 
@@ -49,9 +56,28 @@ def spans_key(record: Record, notes: Notes) -> str | None:
             return theirs
         return "entities"
     keys = [key for key in (*_LISTS, *_MORE_LISTS, "annotations") if key in record]
-    return next((key for key in keys if has_spans(record[key])), None) or next(
-        (key for key in keys if record[key] in ([], {}, None, "")), None
-    )
+    filled = (key for key in keys if has_spans(record[key]))
+    empty = (key for key in keys if record[key] in ([], {}, None, ""))
+    mappings = (key for key in _LISTS if isinstance(record.get(key), dict))
+    answers = (key for key in _ANSWERS if isinstance(record.get(key), list | dict))
+    return next(chain(filled, empty, mappings, answers), None)
+
+
+def _with_answers(record: Record) -> Record:
+    """A language model's answer is JSON in a string, often in a code fence or under one key."""
+    for key in ("entities", "label", *_ANSWERS):
+        answer = record.get(key)
+        if isinstance(answer, str) and (found := _ANSWER.fullmatch(answer)):
+            answer = parse_value(found[1], key)
+        if (
+            isinstance(answer, dict)
+            and len(answer) == 1
+            and first_key(answer, ["entities", "实体"])
+        ):
+            (answer,) = answer.values()
+        if isinstance(answer, list | dict) and answer is not record[key]:
+            record = record | {key: answer}
+    return record
 
 
 def _is_near(value: Any, text: str, start: Any, end: Any) -> bool:
@@ -62,6 +88,9 @@ def _is_near(value: Any, text: str, start: Any, end: Any) -> bool:
 
 def _from_list(item: list[Any], text: str) -> Mention:
     """Two offsets and a label in any order, perhaps with an id and the mention."""
+    if list(map(type, item)) == [str, str]:  # a mention and its label, with no offsets
+        mention, label = item if item[0] in text or item[1] not in text else item[::-1]
+        return Mention(None, None, label, mention)
     flat = [part for value in item for part in (value if isinstance(value, list) else [value])]
     places = [i for i, value in enumerate(flat) if isinstance(value, int | float)]
     if len(places) < 2:
@@ -93,6 +122,8 @@ def _from_dict(item: Record, text: str, label: Any, notes: Notes) -> Mention:
             first_key(place, _START + _MORE_STARTS),
             first_key(place, (*_END, "end_char")),
         )
+        if mention is not None and label and (not start_key or place[start_key] is None):
+            return Mention(None, None, label, mention)
         if not start_key or not (end_key or mention):
             raise HannerError(f"{quote(item)} has no start and end")
         start, end = place[start_key], place[end_key] if end_key else None
@@ -106,6 +137,29 @@ def _from_dict(item: Record, text: str, label: Any, notes: Notes) -> Mention:
         others = (value for key, value in item.items() if key not in (label_key, *_START, *_END))
         mention = next((value for value in others if _is_near(value, text, start, end)), None)
     return Mention(start, end, label[0] if isinstance(label, list) and label else label, mention)
+
+
+def _from_item(item: Any, text: str, label: str | None, notes: Notes) -> list[Mention]:
+    if isinstance(item, str) and label:
+        return [Mention(None, None, label, item)]
+    if not isinstance(item, dict):
+        parts = item if isinstance(item, list) else [item]
+        return [_from_list([*parts, label] if label else parts, text)]
+    spans = item.get("span")
+    spans = [spans] if isinstance(spans, str) else spans
+    if isinstance(spans, list) and all(found := [_CAIL_SPAN.fullmatch(str(s)) for s in spans]):
+        label = item[first_key(item, _LABEL) or "label"]
+        return [Mention(span[1], span[2], label) for span in found if span]
+    return [_from_dict(item, text, label, notes)]
+
+
+def _from_mapping(key: str, found: Any, text: str, notes: Notes) -> list[Mention]:
+    """A label and its mentions, or a mention and its label."""
+    if isinstance(found, dict):  # CLUENER
+        return [Mention(a, b, key, mention) for mention, places in found.items() for a, b in places]
+    if isinstance(found, str):
+        return [_from_list([found, key], text)] if found else []
+    return [mention for item in found or () for mention in _from_item(item, text, key, notes)]
 
 
 def _questions(record: Record, key: str, text: str, notes: Notes) -> list[Mention]:
@@ -127,23 +181,15 @@ def _mentions(record: Record, key: str, text: str, notes: Notes) -> tuple[list[M
         return [Mention(start, last, record["entity_label"]) for start, last in ends], True
     if key == "result_list":
         return _questions(record, key, text, notes), False
-    if isinstance(items, dict):  # CLUENER
-        return [
-            Mention(start, last, label, mention)
-            for label, found in items.items()
-            for mention, places in found.items()
-            for start, last in places
-        ], True
-    mentions = [
-        _from_dict(item, text, None, notes)
-        if isinstance(item, dict)
-        else _from_list(item if isinstance(item, list) else [item], text)
-        for item in items
-    ]
+    if isinstance(items, dict):
+        mentions = [m for pair in items.items() for m in _from_mapping(*pair, text, notes)]
+        return mentions, any(isinstance(found, dict) for found in items.values())
+    mentions = [mention for item in items for mention in _from_item(item, text, None, notes)]
     return mentions, any(isinstance(item, dict) and "end_idx" in item for item in items)
 
 
 def read_spans(record: Record, column: str | None, notes: Notes, *, doccano: bool) -> Marked:
+    record = _with_answers(record)
     if "intent" in record and not spans_key(record, Notes()):  # Rasa leaves out an empty list
         record = {"entities": []} | record
     text_key = column or first_key(record, TEXT + TOKENS) or "text"
@@ -162,6 +208,8 @@ def read_spans(record: Record, column: str | None, notes: Notes, *, doccano: boo
     if not isinstance(text, str):
         raise HannerError(f"the text must be a string, not {quote(text)}")
     mentions, inclusive = _mentions(record, key, text, notes)
+    if mentions and all(mention.start is None and mention.text is not None for mention in mentions):
+        mentions, tokens, inclusive = placed(text, mentions, notes), [], False
     is_question = is_mrc or key == "result_list"
     used = record.keys() if is_question else {text_key, key, "entities"}
     fields = {name: value for name, value in record.items() if name not in used}

@@ -74,7 +74,11 @@ def _lines(page: Any, number: int) -> Iterator[_Line]:
                     is_latin = (parts[-1][-1] + word[0][0]).isascii()
                     is_guess = pdfium.FPDFText_IsGenerated(layer.raw, first - 1)
                     parts.append(
-                        "" if is_guess and not is_latin and start - end < size / 2 else " "
+                        ""
+                        if is_guess
+                        and not is_latin
+                        and (start - end < size / 2 or len(parts[-1]) == 1)
+                        else " "
                     )
                 parts.append(word[0])
                 end = layer.get_charbox(last, loose=True)[2]

@@ -6,7 +6,6 @@ import socket
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from importlib.metadata import version
 from typing import Any
 
 import prometheus_client as prometheus
@@ -15,12 +14,20 @@ from fastapi import FastAPI, HTTPException, Request
 from fastapi.responses import HTMLResponse, Response
 from starlette.requests import ClientDisconnect
 
+from hanner import __version__
 from hanner.document import Entity
 from hanner.errors import HannerError
 from hanner.files.output.pages import render
-from hanner.files.output.records import Tagged, as_jsonl
+from hanner.files.output.records import Tagged
 from hanner.runtime.machine import usable_cores
-from hanner.serving.messages import Description, Refusal, TagRequest, TagResponse, parsed
+from hanner.serving.messages import (
+    Description,
+    Refusal,
+    TagRequest,
+    TagResponse,
+    parsed,
+    result_json,
+)
 from hanner.serving.scheduler import Scheduler
 from hanner.tagging.tagger import Tagger
 
@@ -90,7 +97,7 @@ def create_app(
     name: str = "",
 ) -> FastAPI:
     """Up to `threads` tag at once, by default one a core. `max_queue` counts bytes of bodies."""
-    app = FastAPI(title="hanner", version=version("hanner"), redoc_url=None)
+    app = FastAPI(title="hanner", version=__version__, redoc_url=None)
     labels, metrics, queue = tagger.known_labels, _Metrics(), _Queue(max_queue)
     metrics.queued.set_function(lambda: queue.size)
     scheduler = Scheduler(tagger, threads or usable_cores(), metrics.characters.observe)
@@ -105,7 +112,7 @@ def create_app(
 
         def record(place: int, found: list[Entity]) -> str:
             kept = [e for e in found if e.score >= asked.min_score and e.label in wanted]
-            return next(as_jsonl([Tagged.from_row(rows[place], kept)]))[:-1]
+            return result_json(Tagged.from_row(rows[place], kept))
 
         work = asyncio.wrap_future(scheduler.submit([row.text for row in rows], record))
         if len(body) > _SMALL_BODY:  # a small request ends sooner than watching would pay
@@ -115,8 +122,8 @@ def create_app(
             hung_up.cancel()
             if work.cancel():
                 return Response(status_code=_HUNG_UP)
-        content = f'{{"results": [{", ".join(await work)}]}}'.encode(errors="backslashreplace")
-        return Response(content, media_type="application/json")
+        results = b", ".join(result.encode(errors="backslashreplace") for result in await work)
+        return Response(b'{"results": [%b]}' % results, media_type="application/json")
 
     # The route reads its own body, so that it can stop at the limit.
     schema = {"application/json": {"schema": TagRequest.model_json_schema()}}

@@ -6,7 +6,8 @@ from fastapi import HTTPException
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from hanner.errors import HannerError, unknown
-from hanner.files.reading import parse_json
+from hanner.files.output.records import Tagged, beside, to_json
+from hanner.files.reading import in_blocks, parse_json
 from hanner.files.texts import Row, row_of
 
 MAX_TEXTS = 10_000
@@ -76,3 +77,11 @@ def parsed(body: bytes, labels: list[str]) -> tuple[TagRequest, list[Row]]:
         raise HTTPException(422, f"{place}: {fault['msg']}") from None
     except HannerError as error:
         raise HTTPException(422, str(error)) from None
+
+
+def result_json(result: Tagged) -> str:
+    """A record, made in parts, since no other request moves while the JSON encoder runs."""
+    record = result.record()
+    parts = (to_json(part)[1:-1] for part in in_blocks(record["entities"]))
+    rest = to_json(beside(result.fields, record) | record | {"entities": []})
+    return f"{rest.removesuffix(']}')}{', '.join(parts)}]}}"

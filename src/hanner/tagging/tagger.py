@@ -6,15 +6,19 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from hanner.document import Entity
 from hanner.errors import HannerError, unknown
 from hanner.runtime.engine import Engine
 from hanner.runtime.shipped import GENERAL, locate
 from hanner.tagging.dictionary import DictionaryLike, Matcher, as_dictionary
+from hanner.tagging.results import Entities, as_frame
 from hanner.tagging.terms import FORBIDDEN
 from hanner.tagging.work import Job, Steps, Text
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 logger = logging.getLogger(__name__)
 
@@ -108,12 +112,20 @@ class Tagger:
             raise TypeError("tag_many takes an iterable of texts; for one text, call tag")
         return self._stream(texts) if self._threads == 1 else self._stream_on_threads(texts)
 
-    def finish(self, owner: Text) -> list[Entity]:
+    def tag_column(self, column: "pd.Series[Any]") -> "pd.DataFrame":
+        """A frame with a row for each entity of a pandas column, under the index of its text."""
+        if not hasattr(column, "isna") or column.ndim != 1:
+            raise TypeError('tag_column takes one column of a DataFrame, such as frame["text"]')
+        cells = zip(column, column.isna(), strict=True)
+        texts = ("" if is_empty else str(cell) for cell, is_empty in cells)
+        return as_frame(column.index, self.tag_many(texts))
+
+    def finish(self, owner: Text) -> Entities:
         """The entities of a text whose jobs have all run."""
         found = self.steps.finish(owner)
         if self._min_score or self._wanted is not None:
-            return [e for e in found if e.score >= self._min_score and self._is_wanted(e.label)]
-        return found
+            found = [e for e in found if e.score >= self._min_score and self._is_wanted(e.label)]
+        return Entities(found, owner.given)
 
     def _rounds(self, texts: Iterable[str]) -> Iterator[tuple[list[Job], list[Text]]]:
         """Jobs to run, and the texts that are done once they and all earlier ones have."""

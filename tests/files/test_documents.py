@@ -1,0 +1,157 @@
+"""report.docx and report.pdf are LibreOffice's from report.fodt; news.pdf is Chromium's."""
+
+import io
+import zipfile
+from pathlib import Path
+
+import pytest
+from PIL import Image
+
+from hanner.corpus.sources import read_texts
+from hanner.errors import HannerError
+from hanner.files.reading import Reading
+from hanner.files.texts import Inputs, without_faults
+
+FOLDER = Path(__file__).parent / "documents"
+NEWS = (FOLDER / "news.html").read_text("utf-8")
+
+
+def rows(*paths, skip=False, **options):
+    blocks = without_faults(Inputs(paths, Reading(**options)).blocks(), skip=skip)
+    return [row for block in blocks for row in block]
+
+
+def lines(path):
+    (row,) = rows(path)
+    return row.text.split("\n")
+
+
+def test_word_gives_all_that_a_reader_sees_once():
+    found = lines(FOLDER / "report.docx")
+    assert found[:3] == ["三月工作报告", "甲方：王芳", "乙方：李明"]
+    after = [
+        "陈静来了。",
+        "框里是刘洋",
+        "张伟",
+        "深圳",
+        "完",
+        "青禾纺织厂内部资料",
+        "数据来自新华社。",
+    ]
+    assert found[4:-1] == after
+
+
+def test_a_pdfs_lines_are_joined_across_pages_and_their_headers():
+    found, word = lines(FOLDER / "report.pdf"), lines(FOLDER / "report.docx")
+    assert found[:3] == word[:3]
+    assert found[3] + found[4] == word[3]
+    assert found[3].endswith("。")
+    assert [line for line in found if "内部资料" in line or "页" in line] == ["青禾纺织厂内部资料"]
+
+
+def test_a_pdfs_columns_and_cells():
+    found = [line.replace(" ", "") for line in lines(FOLDER / "news.pdf")]
+    assert found == [*lines(FOLDER / "news.html")[1:5], "张伟\tA&B"]
+
+
+@pytest.mark.parametrize(
+    ("declared", "encoding"),
+    [("utf-8", "utf-8-sig"), ("GB2312", "gbk"), ("gb2312", "utf-8"), ("", "gbk"), ("", "utf-16")],
+)
+def test_a_page_in_any_charset_without_scripts_or_styles(tmp_path, declared, encoding):
+    page = NEWS.replace('"utf-8"', declared).replace("李明", "朱镕")
+    (tmp_path / "a.htm").write_bytes(page.encode(encoding))
+    title, first, _, *cells = lines(tmp_path / "a.htm")
+    assert first.startswith("记者从长沙市人民政府了解到，青海盐湖研究所今年")
+    assert [title, *cells] == ["城里的新闻", "朱镕", "上海浦东发展银行股份有限公司", "张伟", "A&B"]
+
+
+def test_a_page_in_big5(tmp_path):
+    page = '<meta http-equiv="Content-Type" content="text/html; charset=big5">臺灣<pre>一\n二</pre>'
+    (tmp_path / "a.html").write_bytes(page.encode("big5"))
+    assert lines(tmp_path / "a.html") == ["臺灣", "一", "二"]
+
+
+def scan():
+    Image.new("L", (40, 40)).save(data := io.BytesIO(), "PDF")
+    return data.getvalue()
+
+
+def archive():
+    with zipfile.ZipFile(data := io.BytesIO(), "w") as file:
+        file.writestr("notes.txt", "a")
+    return data.getvalue()
+
+
+@pytest.mark.parametrize(
+    ("name", "data", "cause"),
+    [
+        ("a.pdf", scan(), "probably scanned"),
+        ("a.pdf", (FOLDER.parent / "locked.pdf").read_bytes(), "locked with a password"),
+        ("a.pdf", (FOLDER / "news.pdf").read_bytes()[:900], "damaged"),
+        ("a.pdf", b"", "damaged"),
+        ("a.doc", b"\xd0\xcf\x11\xe0", "an old Word document"),
+        ("a.docx", b"\xd0\xcf\x11\xe0", "locked with a password, or is in the old .doc format"),
+        ("a.docx", (FOLDER / "report.docx").read_bytes()[:900], "damaged"),
+        ("a.docx", archive(), "not DOCX"),
+        ("a.html", b"<script>x</script>", "has no text"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_a_bad_file_is_named_and_the_rest_of_its_folder_goes_on(
+    tmp_path, caplog, name, data, cause
+):
+    (tmp_path / name).write_bytes(data)
+    (tmp_path / "b.txt").write_text("好", "utf-8")
+    with pytest.raises(HannerError, match=f"{name}.*{cause}"):
+        rows(tmp_path)
+    assert [row.text for row in rows(tmp_path, skip=True)] == ["好"]
+    assert cause in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("name", "limit"),
+    [
+        ("report.docx", "documents.MAX_WORD_BYTES"),
+        ("news.html", "documents.MAX_HTML_BYTES"),
+        ("report.pdf", "pdf.MAX_PAGES"),
+        ("report.pdf", "documents.MAX_LINE"),
+    ],
+)
+def test_limits(monkeypatch, name, limit):
+    monkeypatch.setattr(f"hanner.files.{limit}", 2)
+    with pytest.raises(HannerError, match="over 2 "):
+        rows(FOLDER / name)
+
+
+def test_a_folder_in_order_without_locks_and_hidden_files(tmp_path, caplog):
+    (tmp_path / "sub").mkdir()
+    names = ["2.txt", "10.txt", "sub/a.csv", "~$a.docx", ".a.txt", "a.png"]
+    for name in names:
+        (tmp_path / name).write_text("正文\n王芳来了。\n", "utf-8")
+    found = [(Path(row.file).name, row.text) for row in rows(tmp_path, whole=True, column="正文")]
+    whole = "正文\n王芳来了。"
+    assert found == [("2.txt", whole), ("10.txt", whole), ("a.csv", "王芳来了。")]
+    assert ".png: 1" in caplog.text
+
+
+def test_unlabelled_text_may_be_a_folder_of_documents():
+    assert read_texts(FOLDER) == [row.text for row in rows(FOLDER)]
+
+
+@pytest.mark.parametrize(
+    ("text", "is_wrapped"),
+    [
+        ("双方商定首期付款为人民币38,5\n00元，余款以后结清。", True),
+        ("双方商定首期付款为人民币38500\n元，余款以后结清。", True),
+        ("今天天气很好。我们一起去了北\n" * 5, True),
+        ("双方商定首期付款的编号为385\n2024年他来了。", False),
+        ("今天天气很好。我们一起去了北京。\n" * 5, False),
+    ],
+)
+def test_hard_wrapped_text_gets_a_warning(tmp_path, caplog, text, is_wrapped):
+    (tmp_path / "a.txt").write_text(text, "utf-8")
+    assert len(rows(tmp_path / "a.txt", paragraphs=True)) == 1
+    assert not caplog.text
+    rows(tmp_path / "a.txt")
+    assert ("--join-lines" in caplog.text) == is_wrapped
