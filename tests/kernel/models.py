@@ -1,9 +1,12 @@
-"""Small random networks of the backbone's family."""
+"""Small random networks of the backbone's family, and other builds of the kernel."""
 
 import random
+import shutil
+import sys
 from functools import cache
 
 import numpy as np
+import pytest
 import torch
 from safetensors.numpy import save_file
 
@@ -14,10 +17,12 @@ from hanner.model.backbone import Backbone
 from hanner.model.inputs import Vocabulary
 from hanner.model.network import CrfHead
 from hanner.runtime.folder import CHARACTERS, WORDS
+from hanner.runtime.kernel import build
 from hanner.training.export import write_network
 from hanner.training.presets import resolve
 from hanner.training.resources import Resources
 from hanner.training.storage import Model, save_model
+from tests.support import run
 
 ALPHABET = "王芳在北京0a"
 
@@ -43,6 +48,15 @@ def texts(seed=0, count=30):
     chance, letters = random.Random(seed), [*ALPHABET * 3, *"A7國😀\0\ud800\U0010ffff"]
     lengths = [1, 2, 200, *(chance.randint(1, 60) for _ in range(count - 3))]
     return ["".join(chance.choices(letters, k=length)) for length in lengths]
+
+
+def host_library(folder, *options):
+    """The kernel as a second compiler builds it, with the system's C library."""
+    if sys.platform != "linux" or not shutil.which("gcc"):
+        pytest.skip("this needs gcc on Linux")
+    flags = [*build.WARNINGS, *build.ARITHMETIC, *options, "-O1", "-shared", "-fPIC"]
+    run("gcc", *flags, *build.SOURCES.glob("*.c"), "-o", folder / "kernel.so")
+    return folder / "kernel.so"
 
 
 def _resources(folder, width):

@@ -5,7 +5,8 @@
 #ifdef __SANITIZE_ADDRESS__
 #include <sanitizer/asan_interface.h>
 #else
-#define ASAN_POISON_MEMORY_REGION(start, size) ((void)0)
+#define ASAN_POISON_MEMORY_REGION(start, size) ((void)(start))
+#define ASAN_UNPOISON_MEMORY_REGION(start, size) ((void)(start))
 #endif
 
 enum { CACHE_LINE = 64 };
@@ -25,3 +26,5 @@ static inline void *take(Arena *arena, Size count, Size item_size) {
     ASAN_POISON_MEMORY_REGION(buffer + size, CACHE_LINE);
     return buffer;
 }
+
+static inline void give_back(Arena arena) { ASAN_UNPOISON_MEMORY_REGION(arena.memory, arena.used); }

@@ -207,7 +207,8 @@ Size hanner_decoder_scratch(const Crf *crf, Size longest) {
 
 void hanner_decode(const Crf *crf, float *scores, const Size *bounds, Size texts, Size longest,
                    double floor, Decoding *out, char *scratch) {
-    Work work = work_in(&(Arena){scratch, 0}, crf, longest);
+    Arena arena = {scratch, 0};
+    Work work = work_in(&arena, crf, longest);
     Size next = 0;
     for (int32_t text = 0; text < texts; text++) {
         Chain chain = {crf, scores + bounds[text] * crf->stride, bounds[text + 1] - bounds[text]};
@@ -228,4 +229,5 @@ void hanner_decode(const Crf *crf, float *scores, const Size *bounds, Size texts
             out->rival_count += find_rivals(chain, &work, text, floor, best, best + count,
                                             out->rivals + out->rival_count);
     }
+    give_back(arena);
 }

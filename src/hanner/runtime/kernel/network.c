@@ -177,9 +177,11 @@ Size hanner_network_scratch(const Network *network, Size longest, Size texts) {
 
 void hanner_network(const Network *network, const uint32_t *points, const Size *bounds, Size texts,
                     Size longest, float *scores, char *scratch) {
-    Buffers buffers = buffers_in(&(Arena){scratch, 0}, network, longest, texts);
+    Arena arena = {scratch, 0};
+    Buffers buffers = buffers_in(&arena, network, longest, texts);
     for (Size first = 0; first < texts; first += GROUP)
         run_group(network, points, bounds + first, fewer(texts - first, GROUP), buffers, scores);
+    give_back(arena);
 }
 
 #ifdef _WIN32
