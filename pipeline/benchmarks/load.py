@@ -16,7 +16,9 @@ from hanner.errors import HannerError
 from hanner.tagging.tagger import Tagger
 from pipeline.benchmarks.footprint import HANNER
 
-_LARGE_CHARACTERS = 150_000
+_LARGE_CHARACTERS = 900_000
+"""Spaced out, that is near the largest body that the service takes."""
+_QUANTILES = {"p50": 50, "p99": 99, "most": 100}
 
 
 def _client(port: int, cases: list[dict[str, Any]], until: float) -> list[tuple[float, int, str]]:
@@ -37,12 +39,14 @@ def _client(port: int, cases: list[dict[str, Any]], until: float) -> list[tuple[
 
 
 def _large_client(port: int, texts: list[str], until: float) -> int:
-    """How many requests of 446 KB were answered."""
-    whole = "".join(texts) * (_LARGE_CHARACTERS // sum(map(len, texts)) + 1)
-    body = json.dumps({"texts": [whole[:_LARGE_CHARACTERS]]}, ensure_ascii=False).encode()
+    """How many requests were answered: by turns a long text, its sentences, and it spaced out."""
+    texts = texts * (_LARGE_CHARACTERS // sum(map(len, texts)) + 1)
+    whole = "".join(texts)
+    kinds = [[whole], texts, [" ".join(whole)]]
+    bodies = [json.dumps({"texts": kind}, ensure_ascii=False).encode() for kind in kinds]
     connection, answered = HTTPConnection("127.0.0.1", port, timeout=300), 0
     while time.perf_counter() < until:
-        connection.request("POST", "/v1/tag", body)
+        connection.request("POST", "/v1/tag", bodies[answered % len(bodies)])
         reply = connection.getresponse()
         answered += bool(reply.read()) and reply.status == 200
     return answered
@@ -82,6 +86,8 @@ def load_test(
         "different_from_library": outcomes.count("different"),
         "requests_per_second": round(len(times) / seconds),
         "characters_per_second": round(sum(sizes) / seconds),
-        "latency_ms": {f"p{q}": round(1000 * float(np.percentile(times, q)), 1) for q in (50, 99)},
+        "latency_ms": {
+            name: round(1000 * float(np.percentile(times, q)), 1) for name, q in _QUANTILES.items()
+        },
         "server_mb": memory,
     }

@@ -15,7 +15,7 @@ ROUNDS = int(os.environ.get("HANNER_FUZZ_ROUNDS", 100))
 _SANITISERS = ["-fsanitize=address,undefined,float-cast-overflow", "-fno-sanitize-recover=all"]
 
 
-@pytest.mark.parametrize("shape", ["odd", "nested"])
+@pytest.mark.parametrize("shape", ["least", "nested"])
 def test_the_kernel_under_sanitisers(shape, tmp_path):
     vectors = ["-mavx2"] if shape == "nested" and "avx2" in library.supported() else []
     kernel = host_library(tmp_path, *_SANITISERS, *vectors)

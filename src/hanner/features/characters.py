@@ -28,6 +28,8 @@ class Folding:
     """Maps width, case, radical and script variants to one form. Offsets never change."""
 
     def __init__(self, pairs: np.ndarray) -> None:
+        if pairs.shape[1:] != (2,) or np.any((pairs < 0) | (pairs >= CODE_POINTS)):
+            raise ValueError("a folding must be pairs of code points")
         self.pairs = pairs
         self.table = np.arange(CODE_POINTS + 1, dtype=np.int32)
         self.table[pairs[:, 0]] = pairs[:, 1]
