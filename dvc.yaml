@@ -88,8 +88,8 @@ stages:
       - src/hanner/document.py
       - src/hanner/features
       - src/hanner/files
-      - src/hanner/scheme.py
       - src/hanner/runtime
+      - src/hanner/scheme.py
     outs: [data/pinyin]
     metrics:
       - metrics/pinyin.json: {cache: false}
@@ -206,9 +206,9 @@ stages:
       - pipeline/export.py
       - pipeline/paths.py
       - src/hanner/corpus
+      - src/hanner/document.py
       - src/hanner/features
       - src/hanner/files
-      - src/hanner/document.py
       - src/hanner/model
       - src/hanner/runtime
       - src/hanner/scheme.py

@@ -64,7 +64,8 @@ def once(tmp_path_factory):
 
 @pytest.fixture(scope="session", autouse=True)
 def isolated(tmp_path_factory):
-    os.environ.pop("HANNER_MIRROR", None)
+    for name in ("HANNER_MIRROR", "PYTHONDONTWRITEBYTECODE"):
+        os.environ.pop(name, None)
     os.environ |= {
         "HANNER_CACHE": str(tmp_path_factory.mktemp("cache")),
         "HF_HUB_OFFLINE": "1",

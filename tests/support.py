@@ -1,9 +1,15 @@
 """An invented corpus, and ways to run the command."""
 
+import atexit
 import json
 import random
+import shlex
+import shutil
+import socket
 import subprocess
 import sys
+import tempfile
+from functools import cache
 from pathlib import Path
 
 from hypothesis import strategies as st
@@ -75,8 +81,27 @@ def run(*command, check=True, **options):
     return done
 
 
+@cache
+def warm_python():
+    """A program that takes `-m MODULE`, and starts it in a fraction of the usual time."""
+    folder, script = Path(tempfile.mkdtemp()), ROOT / "tests/warm.py"
+    with socket.socket(socket.AF_UNIX) as listener:
+        listener.bind(str(folder / "socket"))
+        listener.listen()
+        command = [sys.executable, script, "serve", str(listener.fileno())]
+        server = subprocess.Popen(command, stdin=subprocess.PIPE, pass_fds=[listener.fileno()])
+    atexit.register(shutil.rmtree, folder)
+    atexit.register(server.communicate)
+    client = shlex.join(map(str, [sys.executable, "-S", script, folder / "socket"]))
+    (folder / "python").write_text(f'#!/bin/sh\nexec {client} "$@"\n')
+    (folder / "python").chmod(0o700)
+    return folder / "python"
+
+
 def hanner(*arguments, **options):
-    return run(*HANNER, *arguments, **options)
+    """Libraries read the environment as they are imported, so another one needs a cold start."""
+    python = warm_python() if options.keys() <= {"cwd", "input", "check"} else sys.executable
+    return run(python, "-m", "hanner", *arguments, **options)
 
 
 def invoke(*arguments):

@@ -54,3 +54,30 @@ def test_a_change_to_the_loop_prepares_nothing_again(name):
     listed = yaml.safe_load((ROOT / "dvc.yaml").read_bytes())["stages"][name]["deps"]
     loop = file_of("hanner.training.loop").relative_to(ROOT)
     assert not set(listed) & {str(loop), *map(str, loop.parents)}
+
+
+LAYERS = [
+    {"errors", "document", "scheme"},
+    {"files"},
+    {"corpus"},
+    {"features"},
+    {"runtime", "rules", "model"},
+    {"tagging"},
+    {"evaluation", "serving"},
+    {"training"},
+    {"cli"},
+]
+
+
+def test_imports_run_one_way():
+    height = {package: number for number, layer in enumerate(LAYERS) for package in layer}
+    upward = []
+    for path in (source := ROOT / "src/hanner").glob("*/**/*.py"):
+        own = path.relative_to(source).parts[0]
+        for name in imports(path):
+            top, other = name.split(".")[:2]
+            if top == "pipeline" or (top == "hanner" and other in height.keys() - {own}):
+                is_hidden = other == "model" and own not in ("training", "cli")
+                if top == "pipeline" or height[other] >= height[own] or is_hidden:
+                    upward.append(f"{path.relative_to(source)} imports {name}")
+    assert upward == []
