@@ -1,4 +1,5 @@
 from hanner.cli.running import new_app, run
+from pipeline.pretraining.agreement import agreement
 from pipeline.pretraining.backbone import backbone
 from pipeline.pretraining.compare import compare
 from pipeline.pretraining.corpora import corpora
@@ -6,6 +7,7 @@ from pipeline.pretraining.few_labels import few_labels
 from pipeline.pretraining.general import general
 from pipeline.pretraining.ship import ship
 from pipeline.pretraining.states import bert, states
+from pipeline.pretraining.straddling import straddling
 from pipeline.pretraining.suggestions import suggestions
 from pipeline.pretraining.teacher import targets, teacher
 from pipeline.pretraining.text import text
@@ -14,7 +16,7 @@ from pipeline.pretraining.words import words
 
 app = new_app("Run one stage of pretraining from the repository's root.")
 STAGES = (corpora, text, bert, states, vocabulary, words, teacher, targets, backbone, general)
-for command in (*STAGES, ship, compare, few_labels, suggestions):
+for command in (*STAGES, ship, compare, few_labels, suggestions, agreement, straddling):
     app.command()(command)
 
 if __name__ == "__main__":

@@ -23,6 +23,7 @@ def load(
     threads: int = 1,
     labels: Iterable[str] | None = None,
     join_lines: bool = False,
+    agree: bool = True,
 ) -> Tagger:
     """Open a model folder, or the ready model, for tagging. `Tagger` describes the options."""
     return Tagger(
@@ -32,4 +33,5 @@ def load(
         threads=threads,
         labels=labels,
         join_lines=join_lines,
+        agree=agree,
     )

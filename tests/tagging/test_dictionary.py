@@ -102,7 +102,8 @@ def test_dictionaries_as_other_tools_write_them(model, case, caplog):
         assert (terms.terms, "no term with a label" in caplog.text) == ({}, True)
         return
     (record,) = records((case / "expected.jsonl").read_text("utf-8"))
-    found = hanner.load(model, dictionary=terms, labels=terms.terms.values()).tag(record["text"])
+    labels = [entity["label"] for entity in record["entities"]]
+    found = hanner.load(model, dictionary=terms, labels=labels).tag(record["text"])
     assert spans_of(found) == spans_of(record["entities"])
 
 
@@ -149,6 +150,14 @@ def test_gbk_that_is_also_valid_utf8_gets_a_warning(tmp_path, caplog):
 )
 def test_a_term_that_straddles_two_words_is_no_match(tag, text, term, count):
     assert tag(text, {term: "X"}).count("/X") == count
+
+
+def test_a_segmenters_name_tags_become_the_models_labels(model):
+    tagger = hanner.load(
+        model, dictionary={"王芳": "nr", "工作": "nrf", "北京": "nz"}, labels="PER"
+    )
+    assert [entity.text for entity in tagger.tag(SENTENCE)] == ["王芳", "工作"]
+    assert hanner.Dictionary({"王芳": "nr"}).for_model(["nr"]).terms == {"王芳": "nr"}
 
 
 def test_forms_of_one_term_keep_their_own_labels(tag):
@@ -207,6 +216,16 @@ def test_a_word_list_takes_the_label_that_it_is_given(tmp_path, suffix, rows):
 def test_word_lists_in_other_shapes(tmp_path, content):
     (path := tmp_path / "words").write_text(content, "utf-8")
     assert list(hanner.Dictionary.read(path, label="X").terms) == ["甲乙", "丙丁", "戊己"]
+
+
+def test_each_sheet_has_its_own_header(tmp_path):
+    book = openpyxl.Workbook()
+    for rows in ([["名称", "类型"], ["青禾", "ORG"]], [["标签", "姓名"], ["PER", "王芳"]]):
+        sheet = book.create_sheet()
+        for row in rows:
+            sheet.append(row)
+    book.save(path := tmp_path / "terms.xlsx")
+    assert hanner.Dictionary.read(path).terms == {"青禾": "ORG", "王芳": "PER"}
 
 
 def test_a_list_with_two_columns_of_words_needs_a_header(tmp_path):

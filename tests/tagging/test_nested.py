@@ -69,7 +69,7 @@ def test_a_term_may_lie_inside_an_entity_and_a_forbidden_one_too(folder):
 
     assert tag({"北京": "CITY"}) == [*SPANS[:3], Span(10, 12, "CITY")]
     assert tag({"北京": "O"}) == SPANS[:3]
-    assert tag({"入北": "X"}) == [SPANS[0], Span(9, 11, "X")]
+    assert tag({"re:入北": "X"}) == [SPANS[0], Span(9, 11, "X")]
 
 
 def test_only_the_flag_keeps_inner_spans(folder):

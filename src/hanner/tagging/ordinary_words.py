@@ -7,10 +7,10 @@ from functools import cache
 import numpy as np
 from safetensors import safe_open
 
+from hanner.features.trie import POINT_BITS
 from hanner.runtime.folder import WORDS
 from hanner.runtime.shipped import BACKBONE
 
-_POINT_BITS = 21
 _LONGEST = 4
 _CONTEXT = 5
 _FREE = frozenset(
@@ -28,7 +28,7 @@ def ordinary_words() -> frozenset[str]:
     """The lexicon's words of two to four characters, folded."""
     with safe_open(BACKBONE / WORDS, "numpy") as file:
         edges, is_word = file.get_tensor("edges")[:-1], file.get_tensor("words")[:-1] >= 0
-    parents, points = np.divmod(edges, 1 << _POINT_BITS)
+    parents, points = np.divmod(edges, 1 << POINT_BITS)
     words: list[str] = []
     first, spellings = 0, np.zeros((1, 0), np.uint32)
     for length in range(1, _LONGEST + 1):
@@ -65,7 +65,7 @@ def _readings(text: str) -> list[tuple[float, int]]:
     return best
 
 
-def is_crossed(text: str, edge: int) -> bool:
+def _is_crossed(text: str, edge: int) -> bool:
     """Whether an ordinary word lies across the place before `text[edge]`."""
     words = ordinary_words()
     return 0 < edge < len(text) and (
@@ -75,14 +75,25 @@ def is_crossed(text: str, edge: int) -> bool:
     )
 
 
+def is_inside_a_word(text: str, start: int, end: int) -> bool:
+    """Whether a longer ordinary word holds a span of folded text: 高峰 in 晚高峰."""
+    words = ordinary_words()
+    return any(
+        text[left:right] in words
+        for left in range(max(end - _LONGEST, 0), start + 1)
+        for right in range(end, min(left + _LONGEST, len(text)) + 1)
+        if right - left > end - start
+    )
+
+
 def straddles(text: str, start: int, end: int) -> bool:
     """Whether both ends of a span of folded text belong to other words: 中风 in 其中风险.
 
     A span that lies inside one longer word does not straddle.
     """
-    if end - start < 2 or not (is_crossed(text, end) or text[end - 1] in _FREE):
+    if end - start < 2 or not (_is_crossed(text, end) or text[end - 1] in _FREE):
         return False
-    if not (is_crossed(text, start) or (text[start] in _FREE and is_crossed(text, end))):
+    if not (_is_crossed(text, start) or (text[start] in _FREE and _is_crossed(text, end))):
         return False
     first = max(start - _CONTEXT, 0)
     text, start, end = text[first : end + _CONTEXT], start - first, end - first

@@ -10,7 +10,7 @@ def _is_latin(char: str) -> bool:
     return char.isascii() and char.isalnum()
 
 
-def _parts_a_word(text: str, edge: int) -> bool:
+def parts_a_word(text: str, edge: int) -> bool:
     return 0 < edge < len(text) and _is_latin(text[edge - 1]) and _is_latin(text[edge])
 
 
@@ -40,6 +40,6 @@ class Phrases:
                 if (
                     text[start:end] in self._phrases
                     and end <= len(text)
-                    and not (_parts_a_word(text, start) or _parts_a_word(text, end))
+                    and not (parts_a_word(text, start) or parts_a_word(text, end))
                 ):
                     yield start, end

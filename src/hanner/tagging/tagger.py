@@ -13,6 +13,7 @@ from hanner.errors import HannerError, unknown
 from hanner.runtime.engine import Engine
 from hanner.runtime.shipped import GENERAL, locate
 from hanner.tagging.dictionary import DictionaryLike, Matcher, as_dictionary
+from hanner.tagging.names.whole_text import WholeText
 from hanner.tagging.results import Entities, as_frame
 from hanner.tagging.terms import FORBIDDEN
 from hanner.tagging.work import Job, Steps, Text
@@ -32,6 +33,7 @@ class Tagger:
     `dictionary` is a file or a mapping from terms to labels, where `O` or None forbids a term.
     Entities that score below `min_score` are left out. `threads` run batches side by side.
     `labels` keeps only those labels. `join_lines` reads hard-wrapped text across its line breaks.
+    `agree=False` tags each sentence alone, and links no short form to its full name.
     """
 
     def __init__(
@@ -43,6 +45,7 @@ class Tagger:
         threads: int = 1,
         labels: Iterable[str] | None = None,
         join_lines: bool = False,
+        agree: bool = True,
     ) -> None:
         if not 0 <= min_score <= 1:
             raise HannerError(f"min_score must be between 0 and 1, not {min_score}")
@@ -52,7 +55,8 @@ class Tagger:
         self._engine = model if isinstance(model, Engine) else Engine.open(locate(model))
         self._join_lines = join_lines
         self._min_score, self._threads = min_score, threads
-        self._dictionary = None if dictionary is None else as_dictionary(dictionary)
+        terms = as_dictionary(dictionary)
+        self._dictionary = terms.for_model(self._engine.labels) if terms else None
         matcher = None
         self._wanted: list[str] | None = None
         self._wanted = None if labels is None else self._checked(labels)
@@ -62,7 +66,8 @@ class Tagger:
                     "the dictionary has the label %s as a term; terms go first", min(swapped)
                 )
             matcher = Matcher(self._dictionary, self._engine.featuriser.characters.folding)
-        self.steps = Steps(self._engine, matcher, join_lines)
+        whole_text = WholeText.of(self._engine) if agree else None
+        self.steps = Steps(self._engine, matcher, join_lines, whole_text)
 
     def _checked(self, labels: Iterable[str]) -> list[str]:
         wanted = [labels] if isinstance(labels, str) else list(labels)
@@ -83,6 +88,7 @@ class Tagger:
             threads=self._threads,
             labels=self._wanted,
             join_lines=self._join_lines,
+            agree=self.steps.whole_text is not None,
         )
         return reopen, (self._model,)
 

@@ -112,6 +112,9 @@ def labelled_rows(lines: Sequence[Line]) -> Iterator[Row]:
             continue
         with located(place):
             cells = _fields(line, delimiter, is_wide=is_wide)
+        is_odd = place == lines[0][0] and (delimiter or "") not in line
+        if is_odd and cells[1:] and not line.startswith(MARK):
+            logger.warning("%s may be a title, but is read as a term and a label", place)
         if is_segmenters and not delimiter and re.fullmatch("[一-鿿 ]+", line):
             del cells[1:]  # LAC's way to say where a phrase parts
         yield Row(place, cells, delimiter or "", may_lack_label=is_segmenters)

@@ -3,6 +3,7 @@
 import logging
 import re
 from collections.abc import Iterator, Sequence
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,6 +12,7 @@ from hanner.corpus.spans import check_label
 from hanner.errors import HannerError, quote
 from hanner.files.formats import FORMATS, format_of, read_sheets
 from hanner.files.reading import Reading, located, read_lines
+from hanner.files.sheets import Sheet
 from hanner.tagging.patterns import MARK, compiled
 from hanner.tagging.term_lines import Row, labelled_rows, listed_rows
 
@@ -32,6 +34,7 @@ _LABEL_HEADINGS = (
     r"(\w+[ _]?)?(label|type)s?|(\w+[ _])?(tag|category|class)",
 )
 """Both are in order of preference."""
+_NOTE_HEADINGS = ("备注|说明|notes?|comments?",)
 _TITLE_ROWS = 10
 _NUMBER = re.compile(r"[\d.]+")
 
@@ -59,28 +62,34 @@ def _has_content(line: str) -> bool:
     return bool(line.strip().strip(",;#")) and not line.lstrip().startswith("# ")
 
 
-def _table(path: Path, format: str, encoding: str | None) -> Iterator[Row]:
-    for sheet in read_sheets(path, Reading(encoding=encoding)):
-        for number, cells in sheet.rows:
-            if isinstance(cells, HannerError):
-                raise cells
-            if _has_content("".join(texts := list(map(str, cells)))):
-                yield Row(f"{sheet.place} {number}", texts, "," if format == "csv" else "\t")
+def _filled_rows(sheet: Sheet, delimiter: str) -> Iterator[Row]:
+    for number, cells in sheet.rows:
+        if isinstance(cells, HannerError):
+            raise cells
+        texts = ["" if cell is None else str(cell).strip() for cell in cells]
+        if _has_content("".join(texts)):
+            yield Row(f"{sheet.place} {number}", texts, delimiter)
 
 
-def _rows(path: Path, encoding: str | None, *, is_labelled: bool) -> list[Row]:
-    if (format := format_of(path) or "text") == "parquet":
-        raise HannerError(f"cannot read {path} as a dictionary; save it as .xlsx or .csv")
-    rows = list(_table(path, format, encoding)) if FORMATS[format].kind == "table" else []
-    # A plain list may have a table's suffix, and its patterns need no quotes around their commas.
-    if format != "xlsx" and (
-        all(len(row.cells) < 1 + is_labelled for row in rows)
-        or any(row.cells[0].startswith(MARK) for row in rows)
-    ):
-        numbered = read_lines(path, encoding)
-        lines = [(f"{path}, line {n}", line) for n, line in numbered if _has_content(line)]
-        rows = list(labelled_rows(lines) if is_labelled else listed_rows(lines))
-    return [row._replace(cells=[cell.strip() for cell in row.cells]) for row in rows]
+def _tables(path: Path, encoding: str | None, *, is_labelled: bool) -> list[list[Row]]:
+    """The rows of each sheet, or of a plain file."""
+    name = format_of(path) or "text"
+    if (format := FORMATS[name]).kind == "document":
+        raise HannerError(f"cannot read {path} as a dictionary; save it as .txt, .csv or .xlsx")
+    if format.kind == "table":
+        sheets = read_sheets(path, Reading(encoding=encoding))
+        tables = [list(_filled_rows(sheet, "," if name == "csv" else "\t")) for sheet in sheets]
+        rows = list(chain.from_iterable(tables))
+        # A plain list may have a table's suffix, and its patterns need no quotes around commas.
+        if format.is_binary or (
+            any(len(row.cells) > is_labelled for row in rows)
+            and not any(row.cells[0].startswith(MARK) for row in rows)
+        ):
+            return tables
+    numbered = read_lines(path, encoding)
+    lines = [(f"{path}, line {n}", line) for n, line in numbered if _has_content(line)]
+    parted = labelled_rows(lines) if is_labelled else listed_rows(lines)
+    return [[row._replace(cells=[cell.strip() for cell in row.cells]) for row in parted]]
 
 
 def _column(names: Sequence[str], headings: Sequence[str]) -> int | None:
@@ -106,7 +115,8 @@ def _header(rows: Sequence[Row], *, is_labelled: bool) -> _Header | None:
         if label is not None and any(row.cells[label] in other.cells for other in below):
             continue
         if term is None and label is not None and is_first:
-            others = [column for column in _word_columns(below) if column != label]
+            notes = (label, _column(names, _NOTE_HEADINGS))
+            others = [column for column in _word_columns(below) if column not in notes]
             term = others[0] if len(others) == 1 else None
         if term is None or term == label:
             continue
@@ -143,41 +153,47 @@ def _without_header(row: Row, *, is_bare: bool) -> tuple[str, str]:
     return cells[0], cells[1] if cells[1:] and not _NUMBER.fullmatch(cells[1]) else ""
 
 
-def _list_header(path: Path, rows: Sequence[Row]) -> _Header:
+def _list_header(rows: Sequence[Row]) -> _Header:
     """Where a list without a header has its words."""
     first, *others = _word_columns(rows) or [0]
     if any(
         not "".join(row.cells[column : column + 1]).isascii() for row in rows for column in others
     ):
         raise HannerError(
-            f"{path} has several columns of words; head the terms' column with 'term'"
+            f"{rows[0].place}: several columns have words; head the right one with 'term'"
         )
     return _Header(-1, first, others[0] if others else None)
 
 
+def _entries(rows: Sequence[Row], label: str | None) -> Iterator[tuple[str, str, str | None]]:
+    """Each row's place, term and label. That is None where a file may go without one."""
+    header = _header(rows, is_labelled=not label) or (_list_header(rows) if label else None)
+    if header:
+        width = max((len(row.cells) for row in rows[: header.row + 1 or None]), default=0)
+        for row in rows[header.row + 1 :]:
+            with located(row.place):
+                term, own = _under_header(row, header, width)
+            if term or (own and not label):
+                yield row.place, term, label if label and own.upper() != FORBIDDEN else own
+        return
+    is_bare = all(sum(map(bool, row.cells)) < 2 for row in rows)
+    for row in rows:
+        with located(row.place):
+            term, own = _without_header(row, is_bare=is_bare)
+        yield row.place, term, own or None
+
+
 def read_terms(path: Path, encoding: str | None, label: str | None = None) -> dict[str, str]:
     """A `label` is given to every term that the file does not forbid."""
-    rows = _rows(path, encoding, is_labelled=label is None)
-    header = _header(rows, is_labelled=label is None)
-    header = header or (None if label is None else _list_header(path, rows))
-    width = (
-        max((len(row.cells) for row in rows[: header.row + 1 or None]), default=0) if header else 0
-    )
-    is_bare = all(sum(map(bool, row.cells)) < 2 for row in rows)
     terms: dict[str, str] = {}
     unlabelled = 0
-    for row in rows[header.row + 1 if header else 0 :]:
-        with located(row.place):
-            if header:
-                term, own = _under_header(row, header, width)
-            else:
-                term, own = _without_header(row, is_bare=is_bare)
-            if label is not None and own.upper() != FORBIDDEN:
-                own = label
-            if not (own or header):
+    for rows in _tables(path, encoding, is_labelled=not label):
+        for place, term, given in _entries(rows, label):
+            if given is None:
                 unlabelled += 1
-            elif term or (own and label is None):
-                term, own = entry(term, own)
+                continue
+            with located(place):
+                term, own = entry(term, given)
                 if name_label(terms.setdefault(term, own)) != name_label(own):
                     raise HannerError(f"{quote(term)} is both {terms[term]} and {own}")
     if not terms:

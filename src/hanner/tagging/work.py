@@ -13,6 +13,8 @@ from hanner.tagging.constraints import constraints_on
 from hanner.tagging.dictionary import Constraints, Matcher
 from hanner.tagging.gaps import Closed, closed, trimmed
 from hanner.tagging.merging import merged, overlaid
+from hanner.tagging.names.agreement import FLOOR
+from hanner.tagging.names.whole_text import WholeText
 
 _UNCONSTRAINED = Constraints([], [])
 
@@ -23,6 +25,9 @@ class Text:
     read: Closed
     constraints: Constraints
     entities: list[Entity] = field(default_factory=list)
+    rivals: dict[tuple[int, int, str], float] | None = None
+    """Likely spans off the best path, by their offsets in `read`, if the text has use for them."""
+    is_one_piece: bool = True
     ruled: list[Entity] = field(default_factory=list)
 
 
@@ -43,6 +48,9 @@ class Steps:
     engine: Engine
     matcher: Matcher | None
     join_lines: bool
+    whole_text: WholeText | None
+    floor: float | None = None
+    """If set, every text keeps its rivals down to this probability. That changes no entity."""
 
     def begin(self, given: str) -> Text:
         if not isinstance(given, str):
@@ -53,6 +61,10 @@ class Steps:
     def jobs(self, owner: Text) -> Iterator[Job]:
         whole = owner.read.text
         for piece in pieces(whole, owner.constraints.forced):
+            if not piece.start:
+                owner.is_one_piece = piece.end == len(whole)
+                is_weighed = not owner.is_one_piece and self.whole_text and self.whole_text.labels
+                owner.rivals = {} if is_weighed or self.floor else None
             if not (text := whole[piece.start : piece.end]).isspace():
                 yield Job(owner, piece, text)
 
@@ -71,7 +83,15 @@ class Steps:
             if any(owner.constraints) and not engine.is_nested
             for constraint in constraints_on(place, piece, owner.constraints, engine.labels)
         ]
-        for place, start, end, label, score in engine.find(texts, constraints).best:
+        has_rivals = any(job.owner.rivals is not None for job in jobs)
+        floor = min(self.floor or FLOOR, FLOOR) if has_rivals else None
+        best, rivals = engine.find(texts, constraints, floor)
+        for place, start, end, label, score in rivals:
+            owner, (offset, _, own_start, own_end), _ = jobs[place]
+            if owner.rivals is not None and own_start <= start + offset < own_end:
+                span = (start + offset, end + offset, engine.labels[label])
+                owner.rivals[span] = max(score, owner.rivals.get(span, 0))
+        for place, start, end, label, score in best:
             job = jobs[place]
             job.add(job.owner.entities, start, end, engine.labels[label], score)
         if engine.rules:
@@ -84,10 +104,22 @@ class Steps:
                     job.add(job.owner.ruled, *span, 1.0)
 
     def finish(self, owner: Text) -> list[Entity]:
-        if not (owner.entities or owner.ruled or owner.constraints.forced):
+        if not (owner.entities or owner.ruled or owner.constraints.forced or owner.rivals):
             return []
+        text, constraints = owner.read.text, owner.constraints
         if self.engine.is_nested:
-            found = overlaid(owner.read.text, owner.constraints, owner.entities, owner.ruled)
-            return [owner.read.restored(entity, owner.given) for entity in found]
-        found = merged(owner.read.text, owner.constraints, owner.entities, owner.ruled)
-        return [owner.read.restored(e, owner.given) for e in filter(None, map(trimmed, found))]
+            found = overlaid(text, constraints, owner.entities, owner.ruled)
+        else:
+            found = merged(text, constraints, owner.entities, owner.ruled)
+            found = list(filter(None, map(trimmed, found)))
+        if self.whole_text:
+            rivals = None if owner.is_one_piece else owner.rivals
+            found = self.whole_text.agreed(text, found, rivals, constraints)
+            found = self.whole_text.linked(text, found)
+        return [owner.read.restored(entity, owner.given) for entity in found]
+
+    def rivals(self, owner: Text) -> list[Entity]:
+        """The spans off the best path that reach `floor`, in order, in the text as given."""
+        text, spans = owner.read.text, sorted((owner.rivals or {}).items())
+        likely = (Entity(*s, text[s[0] : s[1]], p) for s, p in spans if p >= (self.floor or FLOOR))
+        return [owner.read.restored(e, owner.given) for e in filter(None, map(trimmed, likely))]

@@ -1,0 +1,119 @@
+"""The pass over a text once all of its sentences are tagged."""
+
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from operator import attrgetter
+from typing import Self
+
+from hanner.document import Entity, Span
+from hanner.runtime.engine import Engine
+from hanner.tagging.dictionary import Constraints
+from hanner.tagging.names.agreement import FLOOR, Rivals, agreed
+from hanner.tagging.names.definitions import OPENINGS, defined_forms
+from hanner.tagging.names.evidence import Evidence
+from hanner.tagging.names.people import personal_forms
+from hanner.tagging.names.short_forms import full_names
+
+NAME_LABELS = ("PER", "LOC", "ORG")
+"""Other labels may depend on the sentence, as a buyer and a seller do, so they are left alone."""
+_DEFINED = 10.0
+"""The evidence that a definition gives to its short form."""
+
+
+def _definitions(text: str, found: Sequence[Entity], label: str) -> list[tuple[str, str]]:
+    return [
+        (form, entity.text)
+        for entity in found
+        if entity.label == label and text[entity.end : entity.end + 1] in OPENINGS
+        for form in defined_forms(text, entity.end)
+    ]
+
+
+def _mentions(
+    text: str, names: Sequence[Entity], rivals: Rivals
+) -> Iterator[tuple[str, str, float]]:
+    people: dict[str, float] = {}
+    for entity in names:
+        if len(entity.text) > 1:
+            yield entity.text, entity.label, entity.score
+            if entity.label == "PER":
+                people[entity.text] = max(entity.score, people.get(entity.text, 0))
+    for (start, end, label), probability in rivals.items():
+        if end - start > 1:
+            yield text[start:end], label, probability
+    for person, score in people.items():
+        yield from ((form, "PER", score) for form in personal_forms(person))
+    yield from ((form, "ORG", _DEFINED) for form, _ in _definitions(text, names, "ORG"))
+
+
+def _may_repeat(text: str, names: Sequence[Entity]) -> bool:
+    """A quick test for one sentence, which seldom has a name or a given name twice."""
+    for entity in names:
+        if entity.label in NAME_LABELS and len(name := entity.text) > 1:
+            if text.count(name[-2:] if entity.label == "PER" else name) > 1:
+                return True
+            if text[entity.end : entity.end + 1] in OPENINGS and defined_forms(text, entity.end):
+                return True
+    return False
+
+
+def _is_tidy(rival: str) -> bool:
+    """Not with a blank, a quotation mark or half a pair of brackets at an end."""
+    return rival[0].isalnum() and rival[-1].isalnum()
+
+
+@dataclass(frozen=True)
+class WholeText:
+    """`labels` are those that must agree."""
+
+    labels: Collection[str]
+    folding: Mapping[int, int]
+
+    @classmethod
+    def of(cls, engine: Engine) -> Self:
+        """A nested model's names are only linked, since its spans do not compete for a place."""
+        labels = [label for label in NAME_LABELS if label in engine.labels and not engine.is_nested]
+        return cls(labels, dict(engine.featuriser.characters.folding.pairs.tolist()))
+
+    def agreed(
+        self, text: str, found: list[Entity], rivals: Rivals | None, constraints: Constraints
+    ) -> list[Entity]:
+        """`rivals` is None for one sentence. Terms and entities of other labels never change."""
+        if not self.labels or (rivals is None and not _may_repeat(text, found)):
+            return found
+        rivals = {
+            span: probability
+            for span, probability in (rivals or {}).items()
+            if probability > FLOOR and span[2] in self.labels and _is_tidy(text[span[0] : span[1]])
+        }
+        terms = {span.start for span in constraints.forced}
+        sources = [entity for entity in found if entity.label in self.labels]
+        names = [entity for entity in sources if entity.start not in terms]
+        others = [e for e in found if e.label not in self.labels or e.start in terms]
+        evidence = Evidence(text, _mentions(text, sources, rivals))
+        fixed: list[Entity | Span] = [*others, *constraints.forbidden]
+        mended = agreed(text, names, rivals, evidence, self.folding, fixed)
+        return found if mended is names else sorted([*mended, *others], key=attrgetter("start"))
+
+    def linked(self, text: str, found: list[Entity]) -> list[Entity]:
+        """With its full name as each short form's value."""
+        if len(found) < 2:
+            return found
+        groups: dict[str, set[str]] = {}
+        for entity in found:
+            if entity.label in NAME_LABELS:
+                groups.setdefault(entity.label, set()).add(entity.text)
+        links: dict[str, dict[str, str]] = {}
+        for label, names in groups.items():
+            if len(names) > 1:
+                definitions = _definitions(text, found, label)
+                if fuller := full_names(names, label, definitions, self.folding):
+                    links[label] = fuller
+        if not links:
+            return found
+        return [
+            Entity(e.start, e.end, e.label, e.text, e.score, full)
+            if e.label in links and (full := links[e.label].get(e.text))
+            else e
+            for e in found
+        ]
