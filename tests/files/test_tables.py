@@ -92,6 +92,10 @@ def test_two_candidates_need_a_column(name):
     [
         (f"1,{SECOND}\n2,王芳来了\n", [SECOND, "王芳来了"]),
         ("王芳来了\n好,走\n来\n去\n行\n", ["王芳来了", "好,走", "来", "去", "行"]),
+        (f"u1,text,好的\nu2,image,{SECOND}\n", ["好的", SECOND]),
+        (f"{SECOND}\n好,走\n来,去\n", [SECOND, "好,走", "来,去"]),
+        (f"基本,,评价\n序号,姓名,意见\n1,王,{SECOND}\n", [SECOND]),
+        ('id, text\n1, "好,走"\n', ["好,走"]),
         (f",微博\n0,{SECOND}\n", [SECOND]),
         ('id\ttext\n1\t"苏州之窗"计划\n', ['"苏州之窗"计划']),
     ],
@@ -138,3 +142,42 @@ def test_a_table_loses_no_row_in_silence(case, caplog):
     else:
         texts = [text for text, _ in rows(path.read_bytes(), path.name)]
         assert texts == json.loads((case / "texts.json").read_bytes())
+
+
+def test_a_doubtful_header_is_announced_and_can_be_settled(caplog):
+    table = f"张三,好的\n李四,{SECOND}\n王五,{SECOND}\n"
+    assert len(rows(table)) == 2
+    assert "'张三, 好的' is taken for the header; if it is not, give --header 0" in caplog.text
+    caplog.clear()
+    assert [len(rows(table, header=number)) for number in (0, 1)] == [3, 2]
+    assert not caplog.text
+
+
+def test_every_sheet_with_the_texts_column_is_read_unless_one_is_named(caplog):
+    book = openpyxl.Workbook()
+    book.active.append(["这份表格记录了前两个月的来信。"])
+    for title in ("一月", "二月", "草稿"):
+        book.create_sheet(title).append(["编号", "来信"])
+        book[title].append([1, SECOND])
+    book["草稿"].sheet_state = "hidden"
+    book.save(data := io.BytesIO())
+    assert [fields["sheet"] for _, fields in rows(data.getvalue(), "a.xlsx")] == ["一月", "二月"]
+    assert "no column '来信': 'Sheet'" in caplog.text
+    assert "hidden sheet '草稿' is left out" in caplog.text
+    assert rows(data.getvalue(), "a.xlsx", sheet="草稿") == [(SECOND, {"编号": 1})]
+    with pytest.raises(HannerError, match="unknown sheet"):
+        rows(data.getvalue(), "a.xlsx", sheet="三月")
+
+
+@pytest.mark.parametrize("indent", [None, 1])
+@pytest.mark.parametrize(
+    "value",
+    [
+        {"code": 0, "msg": "查询成功，共找到一条符合条件的记录", "data": {"list": [{"t": SECOND}]}},
+        {"data": [SECOND], "msg": "成功"},
+        {"微博": SECOND, "作者": [{"name": "王芳"}]},
+        {"text": SECOND, "comments": [{"text": FIRST * 2}]},
+    ],
+)
+def test_a_wrapper_is_told_from_a_record(value, indent):
+    assert [text for text, _ in rows(json.dumps(value, indent=indent), "a.json")] == [SECOND]

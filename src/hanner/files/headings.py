@@ -67,10 +67,10 @@ def _vote(cell: str, below: list[str]) -> int:
         return -2
     if _HEADING.fullmatch(cell) or named([cell], TEXT_HEADINGS):
         return 3
-    if _YEAR.fullmatch(cell) and not any(map(_YEAR.fullmatch, below)):
+    if _YEAR.fullmatch(cell) and not (below and all(map(_YEAR.fullmatch, below))):
         return 0
     if "9" in _shape(cell) and _shape(cell) in (map(_shape, below) if below else ("9", "a9")):
-        return -3
+        return -4
     if _SENTENCE.search(cell):
         return 0 if _QUESTION.search(cell) else -2
     are_codes = all("9" in (s := _shape(other)) and len(s) < 9 for other in below)
@@ -79,7 +79,7 @@ def _vote(cell: str, below: list[str]) -> int:
 
 
 def _votes(rows: list[list[str]], index: int) -> int:
-    below = rows[index + 1 :]
+    below = [row for row in rows[index + 1 :] if row != rows[index]]  # joined files repeat a header
     return sum(
         _vote(cell, [row[column] for row in below if row[column]])
         for column, cell in enumerate(rows[index])
@@ -100,13 +100,12 @@ def find_header(sample: list[list[Any]], wanted: str | None) -> tuple[int, bool 
     for index, row in enumerate(rows):
         filled = sum(map(bool, row))
         is_title = filled == 1 and bool(usual) and bool(row[0])
-        if named(row, [wanted] if wanted else TEXT_HEADINGS) and not is_title:
-            is_repeated = start is not None and _votes(rows, index) <= 0
-            if not is_repeated:
-                return index, True
+        votes = _votes(rows, index)
+        is_named = named(row, [wanted] if wanted else TEXT_HEADINGS) and not is_title
+        if is_named and (votes > 0 or (start is None and (wanted or not votes))):
+            return index, True
         if is_title or 2 * sum(bool(_FORM_FIELD.match(cell)) for cell in row) > filled:
             continue
-        votes = _votes(rows, index)
         is_full = all(row[n] for n in usual)
         if start is None and (is_full or (filled > 1 and (votes < 0 or 2 * filled > len(usual)))):
             start = index

@@ -7,12 +7,14 @@ import math
 import re
 import warnings
 from collections import Counter, deque
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import chain, islice
 from typing import IO, Any, NamedTuple
 from xml.etree.ElementTree import iterparse
 
 from hanner.errors import HannerError, needs, quote, unknown
+from hanner.files.headings import TEXT_HEADINGS, named
 from hanner.files.reading import (
     DAMAGED,
     MAX_LINE,
@@ -66,7 +68,7 @@ def _dialect(lines: list[str], marks: str) -> tuple[str, int]:
 
 
 def _delimited(
-    lines: Iterator[Line], name: str, delimiter: str, width: int, head: deque[Line]
+    head: deque[Line], lines: Iterator[Line], name: str, parse: Callable[..., Any], width: int
 ) -> Iterator[Cells]:
     taken: list[Line] = []
 
@@ -75,7 +77,8 @@ def _delimited(
             taken.append(line)
             yield line[1] + "\n"
 
-    reader, reread_to, is_told = csv.reader(noted(), delimiter=delimiter, strict=True), 0, False
+    reader, reread_to, is_told = parse(noted()), 0, False
+    delimiter = reader.dialect.delimiter
     while True:
         taken.clear()
         try:
@@ -93,7 +96,7 @@ def _delimited(
                 if last > reread_to:  # the rows that it swallowed are good; read each twice at most
                     reread_to = last
                     head.extendleft(reversed(taken[1:]))
-                    reader = csv.reader(noted(), delimiter=delimiter, strict=True)
+                    reader = parse(noted())
                 continue
         number = taken[0][0]
         if taken[1:] and not is_told and _are_rows(taken, delimiter, width):
@@ -124,9 +127,13 @@ def delimited_sheets(
         marks = stated[1]
     sample = [line + "\n" for _, line in head if line.strip()]
     delimiter, width = _dialect(sample, marks)
-    if sample and sample[0].strip().lower() in ("text", "文本", (options.column or "").lower()):
-        width = 1  # under a lone heading, every comma belongs to a text
-    rows = _delimited(lines, name, delimiter, width, head)
+    first = sample[0].strip() if sample else ""
+    is_heading = named([first], [*TEXT_HEADINGS, options.column or "text"])
+    if is_heading or (first.endswith("。") and delimiter not in first):
+        width = 1  # under a lone heading or sentence, every comma belongs to a text
+    is_spaced = width > 1 and first.count(delimiter) == first.count(f"{delimiter} ") > 0
+    parse = partial(csv.reader, delimiter=delimiter, strict=True, skipinitialspace=is_spaced)
+    rows = _delimited(head, lines, name, parse, width)
     yield Sheet(f"{name}, line", rows, delimiter=delimiter)
 
 
