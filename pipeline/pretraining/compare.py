@@ -10,7 +10,7 @@ import typer
 from hanner.corpus.read import read_corpus
 from hanner.document import Document, Span, with_labels
 from hanner.files.writing import write_json
-from hanner.rules.quantities import LABELS
+from hanner.rules import QUANTITIES as LABELS
 from hanner.tagging.tagger import Tagger
 from pipeline.benchmarks import peers
 from pipeline.benchmarks.spacy_ner import spacy_document

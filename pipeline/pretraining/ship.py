@@ -7,7 +7,7 @@ from pathlib import Path
 from safetensors.torch import load_file, save
 
 from hanner.files.writing import replacing
-from hanner.rules.quantities import LABELS
+from hanner.rules import LABELS
 from hanner.runtime.folder import CHARACTERS, WEIGHTS, WORDS, ModelFolder
 from hanner.runtime.manifest import Manifest
 from hanner.runtime.shipped import BACKBONE, GENERAL, SHIPPED
@@ -26,7 +26,7 @@ def _for_shipping(general: Path) -> None:
     folder = ModelFolder.seal(general, Manifest.read(general))
     write_network(load_model(general).network, folder)
     manifest = replace(
-        Manifest.read(general), shares=BACKBONE.name, rules=LABELS, closes_spaces=True
+        Manifest.read(general), shares=BACKBONE.name, rules=[*LABELS], closes_spaces=True
     )
     ModelFolder.seal(general, manifest)
     for name in (CHARACTERS, WORDS):

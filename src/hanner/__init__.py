@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 from hanner.document import Entity
 from hanner.errors import HannerError
+from hanner.rules.today import Day
 from hanner.runtime.shipped import GENERAL
 from hanner.tagging.dictionary import Dictionary, DictionaryLike
 from hanner.tagging.results import Entities
@@ -24,6 +25,8 @@ def load(
     labels: Iterable[str] | None = None,
     join_lines: bool = False,
     agree: bool = True,
+    today: Day | None = None,
+    rules: Iterable[str] | None = None,
 ) -> Tagger:
     """Open a model folder, or the ready model, for tagging. `Tagger` describes the options."""
     return Tagger(
@@ -34,4 +37,6 @@ def load(
         labels=labels,
         join_lines=join_lines,
         agree=agree,
+        today=today,
+        rules=rules,
     )

@@ -11,7 +11,7 @@ import hanner
 from hanner.corpus.read import read_corpus
 from hanner.document import with_labels
 from hanner.evaluation.scores import predict, score
-from hanner.rules.quantities import LABELS
+from hanner.rules import QUANTITIES
 from hanner.runtime.shipped import SHIPPED
 from pipeline.benchmarks.timing import profile
 from tests import support
@@ -42,10 +42,7 @@ def test_names_dates_and_amounts(general):
 
 
 @pytest.mark.parametrize("case", sorted((CASES / "tagging").iterdir()), ids=lambda path: path.name)
-def test_text_as_it_really_comes(case, request):
-    if case.name == "wrapped-line":
-        reason = "general takes the bare noun 考察团 for an ORG"
-        request.applymarker(pytest.mark.xfail(reason=reason, raises=AssertionError, strict=True))
+def test_text_as_it_really_comes(case):
     tagger = hanner.load(labels=["PER", "LOC", "ORG"], join_lines=case.name == "wrapped-line")
     for record in records((case / "expected.jsonl").read_text("utf-8")):
         assert spans_of(tagger.tag(record["text"])) == spans_of(record["entities"])
@@ -82,7 +79,7 @@ def test_a_texts_scores_are_the_same_in_any_batch(general):
 
 def test_dates_and_amounts_that_the_rules_were_not_written_from(general):
     gold = read_corpus(CASES / "quantities.jsonl")
-    assert score(gold, with_labels(predict(general, gold), LABELS))["f1"] >= 0.92
+    assert score(gold, with_labels(predict(general, gold), QUANTITIES))["f1"] >= 0.92
 
 
 @given(text=any_text)

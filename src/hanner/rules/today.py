@@ -14,6 +14,8 @@ _TIME = r"(?:[T\s]*[上下]午.*|(?:[T\s]+|(?<=[日号號]))\d.*)?"
 
 def as_day(given: object) -> date | None:
     """From a date, or from text that starts with the year. A time after it is ignored."""
+    if type(given) is date:
+        return given
     if given is None or not (written := unicodedata.normalize("NFKC", str(given)).strip()):
         return None
     if match := re.fullmatch(_WRITTEN + _TIME, written):

@@ -1,5 +1,6 @@
 """Settle between what a dictionary, the rules and the network found in one text."""
 
+import re
 from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
@@ -8,11 +9,14 @@ from typing import TypeVar
 
 from hanner.corpus.nesting import apart, ordered
 from hanner.document import Entity, Span
+from hanner.rules import IDENTIFIERS
+from hanner.rules.masked_names import PERSON
 from hanner.tagging.dictionary import Constraints
 from hanner.tagging.gaps import trimmed
 
 S = TypeVar("S", Span, Entity)
 _NAMES = ("PER", "LOC", "ORG")
+_WORDS = re.compile(r"\w.*\w")
 
 
 def _apart(entities: Iterable[Entity]) -> list[Entity]:
@@ -34,14 +38,51 @@ def _is_inside(spans: Sequence[S], entity: Entity) -> bool:
     return span is not None and span.start <= entity.start and entity.end <= span.end
 
 
-def _yields(entity: Entity, found: list[Entity]) -> bool:
-    """A rule's match gives way to a name that reaches beyond it, and to a user's own label."""
-    index = bisect_left(found, entity.start + 1, key=attrgetter("end"))
-    while index < len(found) and (other := found[index]).start < entity.end:
-        if other.start < entity.start or other.end > entity.end or other.label not in _NAMES:
-            return True
-        index += 1
-    return False
+def _part(text: str, entity: Entity, start: int, end: int) -> Entity:
+    return replace(entity, start=start, end=end, text=text[start:end])
+
+
+def _beside(text: str, name: Entity, identifier: Entity) -> list[Entity]:
+    """What is left of a name that ran into an identifier, as 张三 is of 张三138."""
+    sides = ((name.start, identifier.start), (identifier.end, name.end))
+    words = (_WORDS.search(text, start, end) for start, end in sides if start < end)
+    return [_part(text, name, *match.span()) for match in words if match][:1]
+
+
+def _settled(text: str, ruled: Entity, others: list[Entity]) -> list[Entity]:
+    """What stands where a rule's match overlaps what the network found."""
+    first, last = others[0], others[-1]
+    reaches_beyond = first.start < ruled.start or last.end > ruled.end
+    is_all_names = all(other.label in _NAMES for other in others)
+    if first.span == ruled.span:
+        return [replace(ruled, score=ruled.score or first.score)]
+    if ruled.label in IDENTIFIERS:
+        if is_all_names:
+            return [ruled, *(part for name in others for part in _beside(text, name, ruled))]
+        return others if reaches_beyond or first.span[:2] == ruled.span[:2] else [ruled]
+    if ruled.label == PERSON == first.label == last.label:
+        if first.start == ruled.start and not reaches_beyond:  # 马 of 马某
+            return [replace(ruled, score=ruled.score or first.score)]
+        if reaches_beyond and len(others) == 1 and (ruled.score or "某" in ruled.text):  # 黄树|某
+            return [_part(text, first, min(first.start, ruled.start), max(first.end, ruled.end))]
+    return [ruled] if ruled.score and is_all_names and not reaches_beyond else others
+
+
+def _with_rules(text: str, found: list[Entity], ruled: list[Entity]) -> list[Entity]:
+    """Both lists are in order and apart, and so is the result."""
+    kept, done = list[Entity](), 0
+    for entity in ruled:
+        while done < len(found) and found[done].start < entity.end:
+            kept.append(found[done])
+            done += 1
+        others = list[Entity]()
+        while kept and kept[-1].end > entity.start:
+            others.insert(0, kept.pop())
+        if others:
+            kept += sorted(_settled(text, entity, others), key=attrgetter("start"))
+        elif entity.score:
+            kept.append(entity)
+    return kept + found[done:]
 
 
 def merged(
@@ -49,19 +90,13 @@ def merged(
 ) -> list[Entity]:
     """The dictionary comes first. A rule replaces the names inside its match, as 美 in 5美元."""
     forced = [Entity(*span, text[span.start : span.end], 1.0) for span in constraints.forced]
-    found = _apart(forced + learned)
-    if not ruled:
-        return found
-    ruled = [
-        entity
-        for entity in _apart(ruled)
-        if not (
-            _first_overlap(forced, entity)
-            or _is_inside(constraints.forbidden, entity)
-            or _yields(entity, found)
-        )
-    ]
-    return _apart(ruled + [entity for entity in found if not _first_overlap(ruled, entity)])
+    if any(constraints):
+        ruled = [
+            entity
+            for entity in ruled
+            if not (_first_overlap(forced, entity) or _is_inside(constraints.forbidden, entity))
+        ]
+    return _with_rules(text, _apart(forced + learned), ruled)
 
 
 def _defies(constraints: Constraints, entity: Entity) -> bool:
@@ -79,8 +114,11 @@ def overlaid(
     """For a nested model, whose entities may hold a term or lie inside one."""
     if ruled:
         names = apart(ordered(entity for entity in learned if entity.label in _NAMES))
-        ruled = [entity for entity in _apart(ruled) if not _yields(entity, names)]
-        learned = [e for e in learned if e.label not in _NAMES or not _is_inside(ruled, e)]
+        outermost = _with_rules(text, names, ruled)
+        lost, ruled = set(names).difference(outermost), _apart(set(outermost).difference(names))
+        learned = [
+            e for e in learned if e not in lost and not (e.label in _NAMES and _is_inside(ruled, e))
+        ]
     found = filter(None, map(trimmed, sorted(learned + ruled, key=attrgetter("score"))))
     best = {entity.span: entity for entity in found if not _defies(constraints, entity)}
     forced = [Entity(*span, text[span.start : span.end], 1.0) for span in constraints.forced]

@@ -10,11 +10,13 @@ from typing import TYPE_CHECKING, Any
 
 from hanner.document import Entity
 from hanner.errors import HannerError, unknown
+from hanner.rules.today import Day, as_day
 from hanner.runtime.engine import Engine
-from hanner.runtime.shipped import GENERAL, locate
+from hanner.runtime.shipped import GENERAL, SHIPPED, locate
 from hanner.tagging.dictionary import DictionaryLike, Matcher, as_dictionary
 from hanner.tagging.names.whole_text import WholeText
 from hanner.tagging.results import Entities, as_frame
+from hanner.tagging.ruling import Ruling, rule_labels
 from hanner.tagging.terms import FORBIDDEN
 from hanner.tagging.work import Job, Steps, Text
 
@@ -22,6 +24,8 @@ if TYPE_CHECKING:
     import pandas as pd
 
 logger = logging.getLogger(__name__)
+
+_Dated = tuple[str, Day | None]
 
 READ_AHEAD = 65_536
 """Characters gathered before tagging, so that sentences of like length share a batch."""
@@ -34,6 +38,8 @@ class Tagger:
     Entities that score below `min_score` are left out. `threads` run batches side by side.
     `labels` keeps only those labels. `join_lines` reads hard-wrapped text across its line breaks.
     `agree=False` tags each sentence alone, and links no short form to its full name.
+    `today` is the day from which 明天 and 去年 are counted. `rules` adds rules to the model's own:
+    labels such as DATE and PHONE, or "all".
     """
 
     def __init__(
@@ -46,6 +52,8 @@ class Tagger:
         labels: Iterable[str] | None = None,
         join_lines: bool = False,
         agree: bool = True,
+        today: Day | None = None,
+        rules: Iterable[str] | None = None,
     ) -> None:
         if not 0 <= min_score <= 1:
             raise HannerError(f"min_score must be between 0 and 1, not {min_score}")
@@ -57,6 +65,9 @@ class Tagger:
         self._min_score, self._threads = min_score, threads
         terms = as_dictionary(dictionary)
         self._dictionary = terms.for_model(self._engine.labels) if terms else None
+        self._today, self._rules = as_day(today), rule_labels(rules)
+        is_general = self._model == (SHIPPED / GENERAL).absolute()
+        self._ruling = Ruling(self._engine, self._rules, drops_bare_nouns=is_general)
         matcher = None
         self._wanted: list[str] | None = None
         self._wanted = None if labels is None else self._checked(labels)
@@ -67,7 +78,7 @@ class Tagger:
                 )
             matcher = Matcher(self._dictionary, self._engine.featuriser.characters.folding)
         whole_text = WholeText.of(self._engine) if agree else None
-        self.steps = Steps(self._engine, matcher, join_lines, whole_text)
+        self.steps = Steps(self._engine, matcher, join_lines, self._ruling, self._today, whole_text)
 
     def _checked(self, labels: Iterable[str]) -> list[str]:
         wanted = [labels] if isinstance(labels, str) else list(labels)
@@ -89,6 +100,8 @@ class Tagger:
             labels=self._wanted,
             join_lines=self._join_lines,
             agree=self.steps.whole_text is not None,
+            today=self._today,
+            rules=self._rules,
         )
         return reopen, (self._model,)
 
@@ -100,23 +113,29 @@ class Tagger:
     def known_labels(self) -> list[str]:
         """With the dictionary's."""
         listed = self._dictionary.terms.values() if self._dictionary else ()
-        known = dict.fromkeys([*self._engine.labels, *self._engine.rules, *listed])
+        known = dict.fromkeys([*self._engine.labels, *self._ruling.labels, *listed])
         return [label for label in known if label != FORBIDDEN and self._is_wanted(label)]
 
     @property
     def labels(self) -> list[str]:
-        return list(filter(self._is_wanted, [*self._engine.labels, *self._engine.rules]))
+        known = dict.fromkeys([*self._engine.labels, *self._ruling.labels])
+        return list(filter(self._is_wanted, known))
 
-    def tag(self, text: str) -> list[Entity]:
+    def tag(self, text: str, *, today: Day | None = None) -> list[Entity]:
         """The entities of a text, in order. Each one's `text` is `text[start:end]`."""
         is_short = not isinstance(text, str) or len(text) < READ_AHEAD // 8
-        return next(self._stream([text]) if is_short else self.tag_many([text]))
+        texts = [(text, today)]
+        return next(self._stream(texts) if is_short else self.tag_many(texts))
 
-    def tag_many(self, texts: Iterable[str]) -> Iterator[list[Entity]]:
-        """The entities of each text, lazily and in order."""
+    def tag_many(
+        self, texts: Iterable[str | _Dated], *, today: Day | None = None
+    ) -> Iterator[list[Entity]]:
+        """The entities of each text, lazily and in order. A text may come as `(text, today)`."""
         if isinstance(texts, str):
             raise TypeError("tag_many takes an iterable of texts; for one text, call tag")
-        return self._stream(texts) if self._threads == 1 else self._stream_on_threads(texts)
+        day = as_day(today)
+        dated = ((t[0], as_day(t[1]) or day) if isinstance(t, tuple) else (t, day) for t in texts)
+        return self._stream(dated) if self._threads == 1 else self._stream_on_threads(dated)
 
     def tag_column(self, column: "pd.Series[Any]") -> "pd.DataFrame":
         """A frame with a row for each entity of a pandas column, under the index of its text."""
@@ -133,11 +152,11 @@ class Tagger:
             found = [e for e in found if e.score >= self._min_score and self._is_wanted(e.label)]
         return Entities(found, owner.given)
 
-    def _rounds(self, texts: Iterable[str]) -> Iterator[tuple[list[Job], list[Text]]]:
+    def _rounds(self, texts: Iterable[_Dated]) -> Iterator[tuple[list[Job], list[Text]]]:
         """Jobs to run, and the texts that are done once they and all earlier ones have."""
         jobs, waiting, size = list[Job](), list[Text](), 0
-        for given in texts:
-            owner = self.steps.begin(given)
+        for given, today in texts:
+            owner = self.steps.begin(given, today)
             for job in self.steps.jobs(owner):
                 jobs.append(job)
                 if (size := size + len(job.text)) >= 2 * READ_AHEAD:
@@ -149,13 +168,13 @@ class Tagger:
                 jobs, waiting, size = [], [], 0
         yield jobs, waiting
 
-    def _stream(self, texts: Iterable[str]) -> Iterator[list[Entity]]:
+    def _stream(self, texts: Iterable[_Dated]) -> Iterator[list[Entity]]:
         for jobs, done in self._rounds(texts):
             for batch in self.steps.batches(jobs):
                 self.steps.run(batch)
             yield from map(self.finish, done)
 
-    def _stream_on_threads(self, texts: Iterable[str]) -> Iterator[list[Entity]]:
+    def _stream_on_threads(self, texts: Iterable[_Dated]) -> Iterator[list[Entity]]:
         """One round runs while the caller takes the last one's results and the next is read."""
         running: deque[tuple[list[Future[None]], list[Text]]] = deque()
 

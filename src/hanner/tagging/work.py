@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from datetime import date
 from typing import NamedTuple
 
 from hanner.corpus.pieces import Piece, pieces
 from hanner.document import Entity
-from hanner.rules.masked_names import PERSON, masked_names
-from hanner.rules.quantities import quantities
+from hanner.rules.today import Day, as_day
 from hanner.runtime.engine import Engine
 from hanner.tagging.constraints import constraints_on
 from hanner.tagging.dictionary import Constraints, Matcher
@@ -15,6 +15,7 @@ from hanner.tagging.gaps import Closed, closed, trimmed
 from hanner.tagging.merging import merged, overlaid
 from hanner.tagging.names.agreement import FLOOR
 from hanner.tagging.names.whole_text import WholeText
+from hanner.tagging.ruling import Ruling
 
 _UNCONSTRAINED = Constraints([], [])
 
@@ -24,11 +25,11 @@ class Text:
     given: str
     read: Closed
     constraints: Constraints
+    ruled: list[Entity]
     entities: list[Entity] = field(default_factory=list)
     rivals: dict[tuple[int, int, str], float] | None = None
     """Likely spans off the best path, by their offsets in `read`, if the text has use for them."""
     is_one_piece: bool = True
-    ruled: list[Entity] = field(default_factory=list)
 
 
 class Job(NamedTuple):
@@ -36,11 +37,12 @@ class Job(NamedTuple):
     piece: Piece
     text: str
 
-    def add(self, found: list[Entity], start: int, end: int, label: str, score: float) -> None:
+    def add(self, start: int, end: int, label: str, score: float) -> None:
         """From offsets in the piece. An entity is left to the neighbouring window that owns it."""
         offset, _, own_start, own_end = self.piece
         if own_start <= start + offset < own_end:
-            found.append(Entity(start + offset, end + offset, label, self.text[start:end], score))
+            entity = Entity(start + offset, end + offset, label, self.text[start:end], score)
+            self.owner.entities.append(entity)
 
 
 @dataclass(frozen=True)
@@ -48,15 +50,19 @@ class Steps:
     engine: Engine
     matcher: Matcher | None
     join_lines: bool
+    ruling: Ruling
+    today: date | None
     whole_text: WholeText | None
     floor: float | None = None
     """If set, every text keeps its rivals down to this probability. That changes no entity."""
 
-    def begin(self, given: str) -> Text:
+    def begin(self, given: str, today: Day | None = None) -> Text:
         if not isinstance(given, str):
             raise TypeError(f"a text must be a str, not {type(given).__name__}")
         read = closed(given, lines=self.join_lines, spaces=self.engine.closes_spaces)
-        return Text(given, read, self.matcher.find(read.text) if self.matcher else _UNCONSTRAINED)
+        constraints = self.matcher.find(read.text) if self.matcher else _UNCONSTRAINED
+        ruled = self.ruling.find(read.text, as_day(today) or self.today)
+        return Text(given, read, constraints, ruled)
 
     def jobs(self, owner: Text) -> Iterator[Job]:
         whole = owner.read.text
@@ -92,16 +98,7 @@ class Steps:
                 span = (start + offset, end + offset, engine.labels[label])
                 owner.rivals[span] = max(score, owner.rivals.get(span, 0))
         for place, start, end, label, score in best:
-            job = jobs[place]
-            job.add(job.owner.entities, start, end, engine.labels[label], score)
-        if engine.rules:
-            folded = engine.featuriser.characters.folding.texts(texts, digits=False)
-            for job, text in zip(jobs, folded, strict=True):
-                for span in quantities(text):
-                    if span.label in engine.rules:
-                        job.add(job.owner.ruled, *span, 1.0)
-                for span in masked_names(text) if PERSON in engine.labels else ():
-                    job.add(job.owner.ruled, *span, 1.0)
+            jobs[place].add(start, end, engine.labels[label], score)
 
     def finish(self, owner: Text) -> list[Entity]:
         if not (owner.entities or owner.ruled or owner.constraints.forced or owner.rivals):
@@ -115,6 +112,8 @@ class Steps:
         if self.whole_text:
             rivals = None if owner.is_one_piece else owner.rivals
             found = self.whole_text.agreed(text, found, rivals, constraints)
+        found = self.ruling.without_bare_nouns(found)
+        if self.whole_text:
             found = self.whole_text.linked(text, found)
         return [owner.read.restored(entity, owner.given) for entity in found]
 
