@@ -45,8 +45,3 @@ static inline float logarithm(float x) {
     float series = ratio * (2 + square * (2 / 3.f + square * (2 / 5.f + square * (2 / 7.f))));
     return (float)exponent * LOG_TWO + series;
 }
-
-// log(exp(a) + exp(b))
-static inline float log_of_sum(float a, float b) {
-    return larger(a, b) + logarithm(1 + exponential(-magnitude(a - b)));
-}

@@ -11,13 +11,13 @@ typedef struct {
 } Work;
 
 static Work work_in(Arena *arena, const Crf *crf, Size longest) {
-    Size tags = 4 * crf->labels + 1;
+    Size row = row_size(crf);
     Work work;
-    work.rightward.arrivals = take(arena, longest * tags, sizeof(float));
+    work.rightward.arrivals = take(arena, longest * row, sizeof(float));
     work.rightward.shifts = take(arena, longest, sizeof(double));
-    work.leftward.arrivals = take(arena, longest * tags, sizeof(float));
+    work.leftward.arrivals = take(arena, longest * row, sizeof(float));
     work.leftward.shifts = take(arena, longest, sizeof(double));
-    work.spare = take(arena, 2 * tags, sizeof(float));
+    work.spare = take(arena, 3 * row, sizeof(float));
     work.log_total = 0;
     return work;
 }
@@ -48,13 +48,13 @@ static double beyond(const Crf *crf, const Work *work, bool is_after, Size place
                      Size label) {
     Sweep side = is_after ? work->leftward : work->rightward;
     Size tag = tag_of(crf, part, label, is_after);
-    return side.shifts[place] + side.arrivals[place * (4 * crf->labels + 1) + tag];
+    return side.shifts[place] + side.arrivals[place * row_size(crf) + tag];
 }
 
 // After a leftward sweep: for each opening tag at `place`, its `moves`, its score and all after.
 static const float *onward(Chain chain, const Work *work, Size place, const float *moves) {
     Size labels = chain.crf->labels;
-    const float *after = work->leftward.arrivals + place * (4 * labels + 1);
+    const float *after = work->leftward.arrivals + place * row_size(chain.crf);
     for (Size tag = 0; tag <= 2 * labels; tag++)
         work->spare[tag] = moves[tag] + score_at(chain, place, chain.crf->rightward.columns[tag]) +
                            after[tag < labels ? 2 * labels + 1 + tag : tag];

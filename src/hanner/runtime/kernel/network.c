@@ -186,7 +186,7 @@ void hanner_network(const Network *network, const uint32_t *points, const Size *
 
 #ifdef _WIN32
 // Windows wants an entry point, which a C library would otherwise bring.
-int _DllMainCRTStartup(void *library, unsigned reason, void *reserved) {
+int DllMainCRTStartup(void *library, unsigned reason, void *reserved) {
     (void)library, (void)reason, (void)reserved;
     return 1;
 }
