@@ -24,7 +24,7 @@ _COUNTED = rf"[\d{NUMERALS}.%个斤份张件次瓶杯碗年月日天位人本只
 _CHANGE = Pattern(
     rf"(?:零?(?P<tenths>{_DIGIT})[角毛](?:(?P<cents>{_DIGIT})(?:分|(?!{_COUNTED})))?"
     rf"|[零0]?(?P<only_cents>{_DIGIT})分(?![钟之])"
-    rf"|(?<=块)(?P<spoken>[零0]?{_DIGIT}|\d\d|半)(?!{_COUNTED})|(?<=[块元])(?P<more>多)(?![少个元次年]))?"
+    rf"|(?<=块)(?P<spoken>[零0]?{_DIGIT}|\d\d|半)(?:(?=一{_COUNTED})|(?!{_COUNTED}))|(?<=[块元])(?P<more>多)(?![少个元次年]))?"
 )
 _CURRENCY = either(CURRENCIES)
 _CLOSING = Pattern(
@@ -120,7 +120,9 @@ def _is_no_amount(match: Match, context: Context) -> bool:
         return _is_year(first) and bool(_MODIFIED.match(text, match.end()))
     if first[0] in "百千万亿":
         is_bare = first in ("万", "亿", "万亿")
-        return not _ROUGHLY(text, start) if is_bare else _AS_A_UNIT(text, start)
+        if is_bare:
+            return not _ROUGHLY(text, start)
+        return _AS_A_UNIT(text, start) or text.startswith("机", match.end())
     if len(first) > 1 or match["last"] or first in "十几":
         return False
     if first in "参陆" or _MODIFIED.match(text, match.end()):
@@ -191,7 +193,7 @@ _ALSO_WORDS = Pattern(r"(?:一[分毛]钱|\D毛|\D角[^钱]?)\Z")
 )
 def small_change(match: Match, context: Context) -> Entity | None:
     text, start = context.text, match.start()
-    if _ALSO_WORDS.match(match[0]) and (match[0][0] == "三" or not _PRICED(text, start)):
+    if _ALSO_WORDS.match(match[0]) and ("角" in match[0] or not _PRICED(text, start)):
         return None
     cents = integer(match["tenths"]) * (1 if match["fen"] else 10) + integer(match["cents"] or "0")
     return context.entity(start, match.end(), "MONEY", written(cents * ONE // 100), "CNY")

@@ -4,7 +4,7 @@ from datetime import date
 from functools import lru_cache
 
 from hanner.document import Entity
-from hanner.rules.numerals import NUMERALS, SMALL, integer
+from hanner.rules.numerals import MEASURES, NUMERALS, SMALL, integer
 from hanner.rules.rule import HAN, TO, Context, Known, Match, Pattern
 
 _LEAP_YEAR = 2000
@@ -71,7 +71,10 @@ def shifted(year: int, month: int, months: int) -> tuple[int, int]:
 
 
 PART = "(?:[上中下]旬|初(?![步级中次期审始创赛选定心夏春秋冬])|底(?![部层下线薪价盘])|末(?![端尾期班日]))"
-_ENDS_A_DAY = rf"(?![\d{HAN}a-z%+]|[.:,，/\-~]\d| [\d{HAN}](?!\d?:))|(?=[上中下]午|[早晚凌那这的到至就前去见是我你他她起再才要交出回吧啊呢吗了]|[之以][前后]|左右|开[始学会业])"
+_ENDS_A_DAY = (
+    rf"(?![\d{NUMERALS}{MEASURES}a-z%+℃]|[.:,，/\-~比至到]\d| [\d{HAN}](?!\d?:))"
+    "|(?=一(?:起|定|早|大早|直))"
+)
 LUNAR_DAY = "(?:初[一二三四五六七八九十]|[二三]?十[一二三四五六七八九]?|廿[一二三四五六七八九]?|\\d\\d?(?=日))日?"
 _OF_MONTH = Pattern(
     rf" ?(?:(?P<first>{SMALL})(?:{TO}|[、/]))?(?P<day>{SMALL}) ?[日号](?!(?<=日)元(?![旦宵]))"

@@ -67,18 +67,21 @@ _OF_A_YEAR = Pattern(
     rf" ?{SMALL}(?:{TO}{SMALL})?月|年?[底末]|年初|初(?![{HAN}])|[上下]半年|第?[一二三四1-4]季度|q[1-4]"
 )
 _DATED_EVENT = Pattern("出?生|毕业|入[学职伍党]|[春夏秋冬][天季]|的时候|那[年会]|款|高考")
+_REPORTED = Pattern(
+    "全年|同期|以来|度(?!过)|的?(?:数据|销[售量]|营收|收入|业绩|利润|[财年]报|预算|订单)"
+)
 _LENGTH = Pattern("[以之]?[前后来间内]|代|的?(?:历史|时间|寿命)|多|了|左右|以上|期")
 _AT = Before(r"[于在自从(]")
 
 
-@RULES.add(rf"(\d{{2,3}}|[{DIGITS}]{{2}}) ?年", units="年")
+@RULES.add(rf"(\d{{2,3}}|[{DIGITS}]{{2}}) ?财?年", units="年财")
 def short_year(match: Match, context: Context) -> Entity | None:
     """23年 is a length of time, unless what stands around it shows a year."""
     text, (start, end), digits = context.text, match.span(), match[1]
     number = integer(digits)
     if _TERM(text, start):
         return None
-    has_more = _OF_A_YEAR.match(text, end)
+    has_more = _OF_A_YEAR.match(text, end) or "财" in match[0]
     if len(digits) == 3:
         if has_more and 100 <= number < 130:  # as Taiwan writes, with 民國 left out
             return in_year(context, start, end, number + 1911)
@@ -90,6 +93,7 @@ def short_year(match: Match, context: Context) -> Entity | None:
         return in_year(context, start, end, number) if is_year else None
     is_no_count = number < 10 or (not digits.isdigit() and number % 10 != number // 10 + 1)
     is_likely = is_no_count or (digits.isdigit() and number > 80 and number % 10)
+    has_more = has_more or (12 < number < 40 and number % 5 and _REPORTED.match(text, end))
     if has_more or _DATED_EVENT.match(text, end) or (is_likely and not _LENGTH.match(text, end)):
         return in_year(context, start, end, full_year(number))
     return None
@@ -207,8 +211,10 @@ _PLANNED = Before(
     "打算|计划|准备|预计|[定改约排订][在到于了]|[今明昨后]天[是都]?|截[止至]到?|等到|推迟到|提前到|日期[是为:]|月的|生日是?"
 )
 _OPENS_A_CLAUSE = Before(r"\A|[，,。!?我你您他她从]")
+_SET_FOR = Before("(?<![住位排坐停])在|[票天间期]是")
+_CLOSES_A_CLAUSE = Pattern(rf"的?(?![{HAN}])|[吧吗啊呢]")
 _DOING = Pattern(
-    rf"{_PERIOD}|[之以][前后]|左右|[前起再就才到至去来回走交还]|[出开][发差门始学会工业奖]|发[工货薪布售]|[放请]假|[上下]班|考试|见面|入住|退房|结婚|截止|能|要|坐[船车飞火高]|的[票车机航]|的时候|生日|从|出来|那"
+    rf"{_PERIOD}|[之以][前后]|左右|[前起再就才到至去来回走交还]|[出开][发差门始学会工业奖]|发[工货薪布售]|[放请]假|[上下]班|考试|见面|入住|退房|结婚|截止|能|要|坐[船车飞火高]|的[票车机航]|的时候|生日|有[空事时]|方便|可以|从|出来|那"
 )
 _NUMBERED_THING = Pattern(
     "[楼线馆门床房位码院厅桌车机球选文令台口站仓库井洞坑墓风电店柜窗字地]|[汽柴]油|[公通]告|[学队球]员|航站|出口|窗口"
@@ -228,6 +234,8 @@ def _is_day(match: Match, context: Context) -> bool:
         _NUMBERED_THING.match(text, end) and not _SHOWS_A_DAY.match(text, end)
     ):
         return False
+    if integer(match["day"]) > 9 and _SET_FOR(text, start) and _CLOSES_A_CLAUSE.match(text, end):
+        return True
     if match["day"].isdigit() and int(match["day"]) > 9 and _OPENS_A_CLAUSE(text, start):
         return True
     return text[start - 1 : start] == "月" or _PLANNED(text, start) or bool(_DOING.match(text, end))

@@ -23,9 +23,10 @@ _DAY = r"(?P<day>3[01]|[12]\d|0?[1-9])"
 # Another date may follow a dash, and pages often lose the space before a time.
 _END = r"(?:(?!\d|[-/._]\d|[a-z](?<!t))|(?=[-/](?:19|20)\d\d[-/.年]|-\d\d?[./]\d|\d\d[:时]\d\d))"
 _NO_DATE = Before(
-    r"(?:版本|[编型单批货序]号|码|version|ver|固件|build)[号为是:至到 ]{0,3}|(?:[升更][级新]|回退)[至到为]|(?<![a-z])v\.?|[a-z\d]_"
+    r"(?:版本|[编型单批货序]号|码|version|ver|固件|build|gb/t|iso)[号为是:至到 ]{0,3}|(?:[升更][级新]|回退)[至到为]|(?<![a-z])v\.?|[a-z\d]_"
 )
-_IS_VERSION = Pattern(" ?版")
+_IS_VERSION = Pattern(" ?[版条]")
+_PROGRAM = Before("[a-z]{3}(?<!ate|ime|rom|ted|nce|til) ")
 _CUE = Before(
     r"(?:日期|时间|生日|出生|年月|期限|有效期|截[止至]|[账属]期|月份|[交到起签生][期效订货付]日|date)[为是于至到:() ]{0,3}|[于自]|日[为是:]|[定改约][在到]"
 )
@@ -54,7 +55,7 @@ def _is_shown(match: Match, context: Context) -> bool:
 )
 def year_month_day(match: Match, context: Context) -> Entity | None:
     text, start = context.text, match.start()
-    if match["mark"] == "." and _IS_VERSION.match(text, match.end()):
+    if match["mark"] == "." and (_IS_VERSION.match(text, match.end()) or _PROGRAM(text, start)):
         return None
     if _NO_DATE(text, start) and (match["mark"] == "." or "号" in text[max(start - 4, 0) : start]):
         return None

@@ -12,6 +12,11 @@ DIGITS = "〇○零一二三四五六七八九"
 CAPITALS = "壹贰叁参叄肆伍陆柒捌玖拾佰仟"
 NUMERALS = f"{DIGITS}两十廿卅百千万亿{CAPITALS}"
 
+SPOKEN = f"{DIGITS}幺两壹贰叁参肆伍陆柒捌玖"
+"""Digits as a telephone number is read out."""
+MEASURES = "多余元块美个人名家只场次例件台辆条款项天周年月点时分秒岁度级城省市区县地大吨米斤克公位支份笔期批轮连国种类所座部艘架户套张倍折成股胜负战"
+"""Words after which a number counts something."""
+
 SMALL = rf"(?:\d\d?+(?!\d)|[{DIGITS}十廿卅壹贰叁参肆伍陆柒捌玖拾]{{1,4}}+)"
 """A pattern for the number of a month or a day."""
 FIGURE = (
@@ -19,16 +24,16 @@ FIGURE = (
 )
 _SCALE = "[十百千万亿兆佰仟]"
 NUMBER = (
-    rf"(?>{FIGURE}(?: ?[多余]?{_SCALE}{{1,3}}(?:[多余]{_SCALE}{{1,2}})?(?:零?{FIGURE}{_SCALE}{{0,2}}){{0,3}}|[kw](?![a-z]))?[多余来]?"
+    rf"(?>{FIGURE}(?:个亿| ?[多余]?{_SCALE}{{1,3}}(?:[多余]{_SCALE}{{1,2}})?(?:零?{FIGURE}{_SCALE}{{0,2}}){{0,3}}|[kw](?![a-z]))?[多余来]?"
     rf"|(?:好?几|[数上](?=[十百千万亿])|[{NUMERALS}])[{NUMERALS}兆几多余]{{0,30}}+"
-    rf"(?:点[{DIGITS}]{{1,8}}[万亿兆]{{0,2}}|(?<=[万亿千零]){FIGURE}{_SCALE}{{0,2}}|来)?)"
+    rf"(?:点[{DIGITS}]{{1,8}}[万亿兆]{{0,2}}|个亿|(?<=[万亿千零]){FIGURE}{_SCALE}{{0,2}}|来)?)"
 )
 """A pattern for a whole amount. It gives nothing back, so no part of a number is read alone."""
 
 _PLAIN = str.maketrans(
     "〇○零o一幺壹二两贰三叁参叄四肆五伍六陆七柒八捌九玖拾佰仟kw点",
     "000011122233334455667788" "99十百千千万.",
-    ",， ",
+    ",， 个",
 ) | {ord("廿"): "2十", ord("卅"): "3十"}  # fmt: skip
 _SCALES = {"兆": 10**12, "亿": 10**8, "万": 10**4, "千": 1000, "百": 100, "十": 10}
 _VAGUE = frozenset("多余几数上来")

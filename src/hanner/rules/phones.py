@@ -46,7 +46,7 @@ def international(groups: list[str]) -> str | None:
 def phone(groups: list[str], cue: Cue) -> str | None:
     """The number's value, "" if it does not say where it is, or None if it is no telephone's."""
     digits, is_cued = "".join(groups), cue.label == "PHONE"
-    if len(groups) > 2 and {len(group) for group in groups[:-1]} == {2}:  # a lottery's numbers
+    if len(groups) > 3 and {*map(len, groups)} in ({2}, {3}):  # a lottery's numbers
         return None
     has_area = len(groups) > 1 and _AREA_CODE.match(groups[0])
     if match := _MAINLAND.match(digits):

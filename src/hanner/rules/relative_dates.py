@@ -5,7 +5,7 @@ from datetime import date, timedelta
 from hanner.document import Entity
 from hanner.rules.calendar import PART, between, dated, exact, in_month, in_year, shifted
 from hanner.rules.numerals import NUMBER, NUMERALS, ONE, SMALL, is_vague, number
-from hanner.rules.rule import Before, Context, Known, Match, Pattern, RuleList, either, pairs
+from hanner.rules.rule import HAN, Before, Context, Known, Match, Pattern, RuleList, either, pairs
 
 RULES = RuleList()
 
@@ -201,14 +201,23 @@ def day_from_the_last(match: Match, context: Context) -> Entity | None:
     return exact(context, *match.span(), _day_after(known) if match[0][0] in "次翌第" else known)
 
 
+_PLAN = Before(rf"\A|[^{HAN}]|预计|计划|打算|准备|希望|争取|[将定约][在于]?|[我你们]|[改等]到")
+_TO_COME = Pattern("[再将会才就见还]|到期|完[成工]|交[付货房]|上线|生效|退休|复[查诊]")
+
+
+def _looks_ahead(match: Match, context: Context) -> bool:
+    """In a story, 六年后 counts from the last event and not from today."""
+    return _PLAN(context.text, match.start()) or bool(_TO_COME.match(context.text, match.end()))
+
+
 _FROM_AN_EVENT = Before(
     r"[第每这那前后]|[\d年月]|[满至]|[术药诊院婚生职效订达隔续等过]|了|提前|抢救|昏迷|被.|治疗|历[经时]|等待|工作|使用|失[联踪]|服刑|休息|运行|观察|停留|坚持|[放静]置|沉寂|上市|[成建]立|毕业"
 )
 
 
 @RULES.add(
-    rf"(?P<count>{NUMBER}|半) ?(?P<unit>天|个?多?(?:星期|礼拜)|周|个[多半]?月|年[多半]?)[以之]?(?P<way>前(?![往来去夕线景列])|后(?![期果续台勤悔]))",
-    units="天周个年星礼",
+    rf"(?P<count>{NUMBER}|半) ?(?P<unit>天|(?<=[一两二三五七十数几])日(?=[以之]?后)|个?多?(?:星期|礼拜)|周|个[多半]?月|年[多半]?)[以之]?(?P<way>前(?![往来去夕线景列])|后(?![期果续台勤悔]))",
+    units="天日周个年星礼",
     words=["半年", "半个", *pairs("几数", "天周个年十百千"), "好几"],
 )
 def ago_or_ahead(match: Match, context: Context) -> Entity | None:
@@ -218,10 +227,12 @@ def ago_or_ahead(match: Match, context: Context) -> Entity | None:
     if context.text[match.start() - 1 : match.start()] in ("第", "每"):
         return None
     count = None if is_vague(match[0][:-1]) or "半" in match[0] else number(match["count"])
+    if match["way"] == "后" and unit in ("年", "个月") and not _looks_ahead(match, context):
+        count = None
     if not today or count is None or count % ONE or count > 1000 * ONE:
         return dated(context, *match.span(), None)
     steps = count // ONE * (-1 if match["way"] == "前" else 1)
-    if unit == "天":
+    if unit in ("天", "日"):
         return _day(match, context, _moved(today, steps))
     if unit == "年":
         return exact(context, *match.span(), Known(today.year + steps))

@@ -12,22 +12,25 @@ import numpy as np
 from hanner.document import Entity
 from hanner.features.characters import Folding
 from hanner.rules import (
+    accounts,
     addresses,
     amounts,
+    codes,
     dates,
+    digit_strings,
     eras,
     figure_dates,
-    identifiers,
     masked_names,
     relative_dates,
     times,
 )
-from hanner.rules.numerals import DIGITS, NUMERALS
+from hanner.rules.numerals import DIGITS, NUMERALS, SPOKEN
 from hanner.rules.rule import CODE, LONG, PUNCTUATED, Context, Match, Rule
 
 # Where two rules fit at one place, the earlier wins.
-_MODULES = (addresses, amounts, eras, dates, figure_dates, relative_dates, times, identifiers)
-_RULES = [rule for module in (*_MODULES, masked_names) for rule in module.RULES]
+_QUANTITIES = (amounts, eras, dates, figure_dates, relative_dates, times)
+_MODULES = (addresses, *_QUANTITIES, digit_strings, codes, accounts, masked_names)
+_RULES = [rule for module in _MODULES for rule in module.RULES]
 
 _PLANE = 0x10000
 _KEPT = [*map(ord, "\n\r\t\u2028，²³¹"), *range(0x2070, 0x20A0), *range(0x2460, 0x2500)]
@@ -35,16 +38,18 @@ _KEPT = [*map(ord, "\n\r\t\u2028，²³¹"), *range(0x2070, 0x20A0), *range(0x24
 _STRIDE = 20_000
 
 _NUMERAL = f"[{NUMERALS}幺]"
-_AMOUNT = rf"(?:[\d{NUMERALS}兆几多余来]|[.,， ](?=\d)(?<=\d.)| (?=[万亿千百])|点(?=[{DIGITS}]{{1,8}}+[万亿兆元美个])|[kw](?=[元块美人r]))"
+_AMOUNT = rf"(?:[\d{NUMERALS}兆几多余来]|[.,， ](?=\d)(?<=\d.)| (?=[万亿千百])|个(?=亿)|点(?=[{DIGITS}]{{1,8}}+[万亿兆元美个])|[kw](?=[元块美人r]))"
 _UNIT = rf"(?={_AMOUNT}{{0,40}}+(?: ?[-~—–〜至到]{{1,2}} ?{_AMOUNT}{{1,40}}+)? ?(?P<unit>.?))"
 # After a list's number or a slash, these start a new thing and do not go on with the number.
 _NEW_START = r"(?:19|20)\d\d(?: ?年|[-/.]\d\d?[-/.]\d)|\d\d?月\d|(?<!\b0\.)1[3-9]\d{9}(?!\d)"
 _FIGURES = (
-    rf"(?=(?P<punctuated>\d{{0,3}}+ ?[-/.:∶] ?\d))?(?=(?P<long>(?:[ \-.)–—·]{{0,3}}+[\d*×{DIGITS}幺]){{4}}))?"
+    rf"(?=(?P<punctuated>\d{{0,3}}+ ?[-/.:∶] ?\d))?(?=(?P<long>(?:[ \-.)–—·]{{0,3}}+[\d*×{SPOKEN}]){{4}}))?"
     r"(?=(?P<code>[\d._+: \-]{0,40}+(?:[a-z@#]|\([\da]\))))?"
     rf"\d*+(?:(?:[.,:/∶]|-(?!\d{{7}}))(?!{_NEW_START})\d++)*+(?:[a-z][a-z\d]*+|[万亿千百]++[\d{NUMERALS}]*+)?"
 )
-_NUMERALS = rf"(?=(?P<spoken>(?:[ ，、,\-]?[\d{DIGITS}幺两]){{4}}))?{_NUMERAL}*+(?:点[{DIGITS}]++{_NUMERAL}*+)?"
+_NUMERALS = (
+    rf"(?=(?P<spoken>(?:[ ，、,\-]?[\d{SPOKEN}]){{4}}))?{_NUMERAL}*+(?:点[{DIGITS}]++{_NUMERAL}*+)?"
+)
 _LATIN = (
     r"(?=(?P<mixed>[a-z]{0,63}+(?:[\d@_+#]|[.:\-][a-z\d/:]| @|[\[(]at|(?<![a-z]{3}) \d{3})))?"
     r"[a-z]*+(?:(?!1[3-9]\d{9}(?![\da-z])|\d{17}[\dx](?![\da-z]))(?<!tel)[a-z\d]*+)?"

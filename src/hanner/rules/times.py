@@ -54,8 +54,8 @@ _SIXTY = r"(?>\d\d?+(?!\d)|[二三四五六七八九]?十[一二三四五六七�
 _MEASURE = rf"[\d{DIGITS}%个万亿元米秒倍度克岁名人位条次家场公千斤吨年月日天块]|[.:]\d"
 _SPOKEN = (
     rf"(?:(?P<first>{_HOUR})(?:{TO}|(?<=[两三四五六七八九])(?=[三四五六七八九十])))??(?P<hour>{_HOUR}) ?(?P<mark>点|时(?![间候期代速长刻]))"
-    rf"(?:[过 ]?(?P<minute>{_SIXTY}) ?分(?![钟之])(?:(?P<second>{_SIXTY})秒)?|(?P<half>半(?![点信导]))|(?P<quarters>[一三13])刻"
-    rf"|(?P<sharp>钟|整(?![体个改治理合]))|(?<=点)(?P<bare>(?=\d\d|.?十|[零〇]){_SIXTY})(?!{_MEASURE}|分)|(?P<more>多(?![的元]?个))钟?)?"
+    rf"(?:[过 ]?(?P<minute>{_SIXTY}) ?分(?![钟之])(?:(?P<second>{_SIXTY})秒)?|差(?P<less>{_SIXTY}分|一刻)钟?|(?P<half>半(?![点信导]))|(?P<quarters>[一三13])刻"
+    rf"|(?P<sharp>钟|整(?![体个改治理合]))|(?:(?<=点)|(?=[0-5]\d))(?P<bare>(?=\d\d|.?十|[零〇]){_SIXTY})(?!{_MEASURE}|分)|(?P<more>多(?![的元]?个))钟?)?"
 )
 _MERIDIEM = r" ?(?P<meridiem>[ap])(?:m|\.m\.?)(?![a-z])"
 _CLOCK = (
@@ -111,7 +111,10 @@ def _spoken(match: Match, context: Context) -> Entity:
     period = _period(match, context, hour)
     minute = integer(match["minute"] or match["bare"] or "0")
     minute += 30 * bool(match["half"]) + 15 * integer(match["quarters"] or "0")
-    value = _written(_on_the_clock(hour, period), minute, integer(match["second"] or "0"))
+    hour = _on_the_clock(hour, period)
+    if less := match["less"] or match.groupdict().get("early"):
+        hour, minute = (hour - 1) % 24, 60 - (15 if less == "一刻" else integer(less[:-1]))
+    value = _written(hour, minute, integer(match["second"] or "0"))
     if match["first"] and value:
         value = f"{_written(_on_the_clock(integer(match['first']), period))}/{value}"
     return context.entity(*match.span(), "TIME", None if match["more"] else value)
@@ -142,6 +145,12 @@ def period_and_hour(match: Match, context: Context) -> Entity | None:
     return None if _A_LITTLE.match(context.text, match.start()) else _spoken(match, context)
 
 
+@RULES.add(f"差(?P<early>{_SIXTY}分|一刻)钟?{_SPOKEN}", words=pairs("差", "一二三五十1235"))
+def minutes_to(match: Match, context: Context) -> Entity | None:
+    return _spoken(match, context)
+
+
+@RULES.add(rf"(?P<period>[ap])m ?{_CLOCK}", words=["am", "pm"])
 @RULES.add(_PERIOD + _CLOCK, words=_STARTS)
 def period_and_clock(match: Match, context: Context) -> Entity | None:
     return _clock(match, context, match.start())
@@ -202,7 +211,7 @@ def hour(match: Match, context: Context) -> Entity | None:
             and not name.isdigit()
             and len(match["minute"]) == 1
             and match["minute"] != "十"
-            and not follows
+            and not (follows or "过" in match[0])
         ):
             return None  # 九点五分 is a mark
         return _spoken(match, context)
