@@ -11,12 +11,16 @@ from pipeline.pretraining.straddling import straddling
 from pipeline.pretraining.suggestions import suggestions
 from pipeline.pretraining.teacher import targets, teacher
 from pipeline.pretraining.text import text
+from pipeline.pretraining.tuning.labelling import label, unlabelled
+from pipeline.pretraining.tuning.scoring import score
+from pipeline.pretraining.tuning.training import tune
 from pipeline.pretraining.vocabulary import vocabulary
 from pipeline.pretraining.words import words
 
 app = new_app("Run one stage of pretraining from the repository's root.")
 STAGES = (corpora, text, bert, states, vocabulary, words, teacher, targets, backbone, general)
-for command in (*STAGES, ship, compare, few_labels, suggestions, agreement, straddling):
+TUNING = (tune, score, unlabelled, label)
+for command in (*STAGES, ship, *TUNING, compare, few_labels, suggestions, agreement, straddling):
     app.command()(command)
 
 if __name__ == "__main__":

@@ -23,6 +23,9 @@ stages:
     deps:
       - data/pretraining/corpora
       - pipeline/paths.py
+      - pipeline/pretraining/labels/dev.jsonl
+      - pipeline/pretraining/labels/test.jsonl
+      - pipeline/pretraining/labels/documents.py
       - pipeline/pretraining/params.py
       - pipeline/pretraining/paths.py
       - pipeline/pretraining/sources.py
@@ -45,6 +48,7 @@ stages:
       - pipeline/pretraining/params.yaml: [bert.name, bert.layers]
     deps:
       - pipeline/paths.py
+      - pipeline/pretraining/labels/documents.py
       - pipeline/pretraining/params.py
       - pipeline/pretraining/paths.py
       - pipeline/pretraining/shards.py
@@ -55,9 +59,9 @@ stages:
       - src/hanner/document.py
       - src/hanner/features
       - src/hanner/files
-      - src/hanner/scheme.py
       - src/hanner/model
       - src/hanner/runtime
+      - src/hanner/scheme.py
       - src/hanner/training/distillation/selection.py
     outs:
       - data/pretraining/bert.onnx: {cache: false}
@@ -71,6 +75,7 @@ stages:
       - data/pretraining/text.jsonl
       - data/pretraining/bert.onnx
       - pipeline/paths.py
+      - pipeline/pretraining/labels/documents.py
       - pipeline/pretraining/params.py
       - pipeline/pretraining/paths.py
       - pipeline/pretraining/shards.py
@@ -81,9 +86,9 @@ stages:
       - src/hanner/document.py
       - src/hanner/features
       - src/hanner/files
-      - src/hanner/scheme.py
       - src/hanner/model
       - src/hanner/runtime
+      - src/hanner/scheme.py
       - src/hanner/training/distillation/selection.py
     outs:
       - data/pretraining/states: {cache: false, persist: true}
@@ -96,6 +101,7 @@ stages:
     deps:
       - data/pretraining/text.jsonl
       - pipeline/paths.py
+      - pipeline/pretraining/labels/documents.py
       - pipeline/pretraining/params.py
       - pipeline/pretraining/paths.py
       - pipeline/pretraining/sources.py
@@ -120,6 +126,7 @@ stages:
       - data/pretraining/vocabulary.json
       - data/pretraining/bert.onnx
       - pipeline/paths.py
+      - pipeline/pretraining/labels/documents.py
       - pipeline/pretraining/params.py
       - pipeline/pretraining/paths.py
       - pipeline/pretraining/shards.py
@@ -132,8 +139,8 @@ stages:
       - src/hanner/document.py
       - src/hanner/features
       - src/hanner/files
-      - src/hanner/scheme.py
       - src/hanner/runtime
+      - src/hanner/scheme.py
       - src/hanner/training/distillation/selection.py
     outs:
       - data/pretraining/words: {cache: false}
@@ -151,6 +158,7 @@ stages:
       - pipeline/paths.py
       - pipeline/pretraining/conventions.py
       - pipeline/pretraining/heads.py
+      - pipeline/pretraining/labels/documents.py
       - pipeline/pretraining/lessons.py
       - pipeline/pretraining/params.py
       - pipeline/pretraining/paths.py
@@ -181,6 +189,7 @@ stages:
       - pipeline/paths.py
       - pipeline/pretraining/conventions.py
       - pipeline/pretraining/heads.py
+      - pipeline/pretraining/labels/documents.py
       - pipeline/pretraining/lessons.py
       - pipeline/pretraining/params.py
       - pipeline/pretraining/paths.py
@@ -215,6 +224,7 @@ stages:
       - pipeline/pretraining/backbone.py
       - pipeline/pretraining/conventions.py
       - pipeline/pretraining/heads.py
+      - pipeline/pretraining/labels/documents.py
       - pipeline/pretraining/lessons.py
       - pipeline/pretraining/params.py
       - pipeline/pretraining/paths.py
@@ -252,6 +262,9 @@ stages:
       - pipeline/pretraining/conventions.py
       - pipeline/pretraining/general.py
       - pipeline/pretraining/heads.py
+      - pipeline/pretraining/labels/dev.jsonl
+      - pipeline/pretraining/labels/test.jsonl
+      - pipeline/pretraining/labels/documents.py
       - pipeline/pretraining/lessons.py
       - pipeline/pretraining/names.py
       - pipeline/pretraining/params.py
@@ -294,7 +307,132 @@ stages:
       - src/hanner/features
       - src/hanner/files
       - src/hanner/model
-      - src/hanner/rules
       - src/hanner/runtime
       - src/hanner/scheme.py
       - src/hanner/training
+
+  tune:
+    wdir: ../..
+    cmd: python -m pipeline.pretraining tune
+    params:
+      - pipeline/pretraining/params.yaml: [seed, device, bert.name, tuning]
+    deps:
+      - data/pretraining/corpora
+      - pipeline/paths.py
+      - pipeline/pretraining/labels/dev.jsonl
+      - pipeline/pretraining/labels/test.jsonl
+      - pipeline/pretraining/labels/train.jsonl
+      - pipeline/pretraining/labels/documents.py
+      - pipeline/pretraining/params.py
+      - pipeline/pretraining/paths.py
+      - pipeline/pretraining/shards.py
+      - pipeline/pretraining/sources.py
+      - pipeline/pretraining/text.py
+      - pipeline/pretraining/tuning/corpora.py
+      - pipeline/pretraining/tuning/mapping.py
+      - pipeline/pretraining/tuning/network.py
+      - pipeline/pretraining/tuning/tokens.py
+      - pipeline/pretraining/tuning/training.py
+      - src/hanner/corpus
+      - src/hanner/document.py
+      - src/hanner/evaluation
+      - src/hanner/features
+      - src/hanner/files
+      - src/hanner/model
+      - src/hanner/rules
+      - src/hanner/runtime
+      - src/hanner/scheme.py
+      - src/hanner/tagging
+      - src/hanner/training
+    outs:
+      - data/pretraining/tuned: {cache: false}
+    metrics:
+      - metrics/pretraining/tune.json: {cache: false}
+
+  score:
+    wdir: ../..
+    cmd: python -m pipeline.pretraining score
+    deps:
+      - data/pretraining/corpora
+      - data/pretraining/tuned
+      - pipeline/paths.py
+      - pipeline/pretraining/conventions.py
+      - pipeline/pretraining/labels/dev.jsonl
+      - pipeline/pretraining/labels/test.jsonl
+      - pipeline/pretraining/labels/documents.py
+      - pipeline/pretraining/paths.py
+      - pipeline/pretraining/sources.py
+      - pipeline/pretraining/tuning/network.py
+      - pipeline/pretraining/tuning/scoring.py
+      - pipeline/pretraining/tuning/tokens.py
+      - src/hanner/corpus
+      - src/hanner/document.py
+      - src/hanner/evaluation
+      - src/hanner/features
+      - src/hanner/files
+      - src/hanner/model
+      - src/hanner/rules
+      - src/hanner/runtime
+      - src/hanner/scheme.py
+      - src/hanner/tagging
+    metrics:
+      - metrics/pretraining/scores/teacher.json: {cache: false}
+
+  unlabelled:
+    wdir: ../..
+    cmd: python -m pipeline.pretraining unlabelled
+    params:
+      - pipeline/pretraining/params.yaml: [seed, unlabelled]
+    deps:
+      - data/pretraining/corpora
+      - pipeline/paths.py
+      - pipeline/pretraining/labels/dev.jsonl
+      - pipeline/pretraining/labels/test.jsonl
+      - pipeline/pretraining/labels/documents.py
+      - pipeline/pretraining/params.py
+      - pipeline/pretraining/paths.py
+      - pipeline/pretraining/shards.py
+      - pipeline/pretraining/sources.py
+      - pipeline/pretraining/text.py
+      - pipeline/pretraining/tuning/labelling.py
+      - pipeline/pretraining/tuning/network.py
+      - pipeline/pretraining/tuning/tokens.py
+      - src/hanner/corpus
+      - src/hanner/document.py
+      - src/hanner/features
+      - src/hanner/files
+      - src/hanner/model
+      - src/hanner/runtime
+      - src/hanner/scheme.py
+      - src/hanner/training/distillation/selection.py
+    outs:
+      - data/pretraining/unlabelled.jsonl: {cache: false}
+    metrics:
+      - metrics/pretraining/unlabelled.json: {cache: false}
+
+  label:
+    wdir: ../..
+    cmd: python -m pipeline.pretraining label
+    deps:
+      - data/pretraining/tuned
+      - data/pretraining/unlabelled.jsonl
+      - pipeline/paths.py
+      - pipeline/pretraining/labels/documents.py
+      - pipeline/pretraining/params.py
+      - pipeline/pretraining/paths.py
+      - pipeline/pretraining/shards.py
+      - pipeline/pretraining/sources.py
+      - pipeline/pretraining/text.py
+      - pipeline/pretraining/tuning/labelling.py
+      - pipeline/pretraining/tuning/network.py
+      - pipeline/pretraining/tuning/tokens.py
+      - src/hanner/corpus
+      - src/hanner/document.py
+      - src/hanner/features
+      - src/hanner/files
+      - src/hanner/model
+      - src/hanner/runtime
+      - src/hanner/scheme.py
+      - src/hanner/training/distillation/selection.py
+    outs:
+      - data/pretraining/labelled: {cache: false, persist: true}

@@ -28,6 +28,11 @@ class General(Checked):
     settings: dict[str, Any]
 
 
+class Tuning(Checked):
+    characters: dict[str, Size]
+    settings: dict[str, Any]
+
+
 class Params(Checked):
     seed: Seed
     device: str
@@ -39,6 +44,8 @@ class Params(Checked):
     teacher: dict[str, Any]
     backbone: Pretraining
     general: General
+    tuning: Tuning
+    unlabelled: dict[str, Size]
 
 
 def load() -> Params:

@@ -69,3 +69,40 @@ general:
     averaging: 0.99
     epochs: 2
     batch_characters: 3000
+
+tuning:
+  # The characters of each corpus in an epoch. The next epoch goes on with its other sentences.
+  characters:
+    own: 340000
+    msra: 600000
+    uner-gsdsimp: 100000
+    cmner: 150000
+    weibo: 20000
+    pku98: 40000
+    chinese-nested: 60000
+    cluener: 110000
+    resume: 30000
+    video-music-book: 40000
+    address: 25000
+    fewfc: 60000
+    duie: 90000
+  settings:
+    bert_lr: 0.00005
+    bert_frozen_layers: 3
+    lr: 0.0003
+    head_lr_factor: 5
+    clip: 1.0
+    averaging: 0.0
+    epochs: 3
+    batch_characters: 1200
+
+# The most characters of each source for the tuned teacher to label.
+unlabelled:
+  weibo-text: 700000
+  fewclue: 1300000
+  lawbench: 800000
+  cmeee: 400000
+  cpp-wiki: 700000
+  drcd: 900000
+  cmrc2018: 2000000
+  crud-news: 14500000

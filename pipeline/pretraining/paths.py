@@ -19,6 +19,9 @@ TARGETS = _DATA / "targets"
 BACKBONE = _DATA / "backbone"
 GENERAL_HEAD = _DATA / "general-head.safetensors"
 GENERAL = _DATA / "general"
+TUNED = _DATA / "tuned"
+UNLABELLED = _DATA / "unlabelled.jsonl"
+LABELLED = _DATA / "labelled"
 FIGURES = METRICS / "pretraining"
 
 

@@ -53,6 +53,8 @@ def texts_of(name: str) -> Iterator[str]:
 
 
 def held_out_texts() -> list[str]:
-    """The dev and test text of a source whose labels go unused."""
+    """The dev and test text of the sources that no stage scores on."""
     train, test = (texts_in(source.name) for source in sources_under("cmeee"))
+    finance = (_lines(fetch(SOURCES[f"fewfc/test_{part}.json"])) for part in ("base", "trans"))
+    test += [json.loads(line)["content"] for lines in finance for line in lines]
     return [*test, *(train[number - 1] for number in sorted(cmeee_dev_lines()))]

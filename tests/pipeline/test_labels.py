@@ -9,8 +9,9 @@ import pytest
 from hanner.corpus.downloads import SOURCES
 from hanner.errors import HannerError
 from pipeline.pretraining.labels import documents as own
+from pipeline.pretraining.text import without_repeats
 
-PARTS = own.HELD_OUT
+PARTS = ("train", *own.HELD_OUT)
 ARTICLE = "中国建设银行发布年报。建行表示将继续分红。"
 
 
@@ -51,3 +52,11 @@ def test_a_text_that_has_moved_is_refused(record):
     record["start"] -= 1
     with pytest.raises(HannerError, match="text 1 of news is not the one that was labelled"):
         own.read_labelled("dev")
+
+
+def test_a_reprint_is_dropped_whole():
+    reprint, other = (
+        f"转载：{ARTICLE * 2}另有一句是新写的。",
+        "今天下午，本市图书馆新馆正式向读者开放。",
+    )
+    assert list(without_repeats([reprint, other], [ARTICLE * 2])) == [other]

@@ -18,6 +18,7 @@ from hanner.training.step import Stepper
 from pipeline.pretraining import __main__ as stages
 from pipeline.pretraining import paths, ship, sources, states, word_lists
 from pipeline.pretraining.conventions import AS_GENERAL, UNSEEN, relabelled
+from pipeline.pretraining.labels import documents as own
 from pipeline.pretraining.names import Names
 from pipeline.pretraining.shards import complete
 from pipeline.pretraining.teacher import target_shards
@@ -25,6 +26,7 @@ from pipeline.pretraining.text import read_sentences
 from tests.support import NAMES, ROOT, SENTENCE, SENTENCE_SPANS, corpus, spans_of, write_corpus
 
 HELD_OUT = "这是一句只许出现在测试集里的话。"
+OWN_HELD_OUT = "项目自己标注的文章也不许进入训练。"
 _LISTS = {
     word_lists.JIEBA: {"工作": Entry(9, "v"), "北京": Entry(9, "ns"), "长沙市": Entry(3, "ns")},
     word_lists.PEOPLE: {"王芳": Entry(2, "nr"), "李小明": Entry(1, "nr"), "约翰": Entry(1, "nrf")},
@@ -57,12 +59,13 @@ def _write_inputs(bert):
 @pytest.fixture(scope="module")
 def pretrained(tmp_path_factory, tiny_bert):
     unlabelled = [f"第{i}天，{d.text}" for i, d in enumerate(corpus(700, 50))]
-    unlabelled += [unlabelled[0], f"他说，{HELD_OUT}"]
+    unlabelled += [unlabelled[0], f"他说，{HELD_OUT}", OWN_HELD_OUT]
     vectors = Vectors({"北京": 0, "王": 1, "加入": 2}, np.eye(3))
     with pytest.MonkeyPatch.context() as patch:
         patch.chdir(tmp_path_factory.mktemp("pretraining"))
         patch.setattr(sources, "texts_of", lambda _: unlabelled)
         patch.setattr(sources, "held_out_texts", list)
+        patch.setattr(own, "held_out_documents", lambda: [OWN_HELD_OUT])
         patch.setattr(word_lists, "read_list", lambda name: _LISTS.get(name, {}))
         patch.setattr(word_lists, "spacy_vectors", lambda: vectors)
         patch.setattr(states, "_SHARD_SENTENCES", 400)
@@ -75,7 +78,7 @@ def pretrained(tmp_path_factory, tiny_bert):
 def test_the_text_has_no_repeat_and_no_test_text(pretrained):
     texts = [sentence.text for sentence in read_sentences()]
     assert len(set(texts)) == len(texts) > 700
-    assert not [text for text in texts if HELD_OUT in text]
+    assert not [text for text in texts if HELD_OUT in text or OWN_HELD_OUT in text]
 
 
 def test_the_ready_model_trains_on_no_test_text(pretrained, monkeypatch):

@@ -1,0 +1,1 @@
+"""A fine-tuned BERT with eight labels: its gold, its training, its scores and its labelling."""

@@ -1,0 +1,59 @@
+"""Score the tuned teacher, or a student, on the same texts."""
+
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from hanner.corpus.read import read_corpus
+from hanner.document import Document, with_labels
+from hanner.evaluation import scores
+from hanner.files.writing import write_json
+from hanner.runtime.machine import usable_cores
+from hanner.tagging.tagger import Tagger
+from pipeline.pretraining import paths
+from pipeline.pretraining.conventions import GENERAL_LABELS
+from pipeline.pretraining.labels.documents import HELD_OUT, LABELS, read_labelled
+from pipeline.pretraining.tuning.network import Teacher
+
+System = Callable[[Sequence[Document]], list[Document]]
+_PUBLIC = ("uner-gsdsimp", "cmner", "msra")
+
+
+def _scored(gold: list[Document], found: list[Document], labels: list[str]) -> scores.Scores:
+    gold, found = with_labels(gold, labels), with_labels(found, labels)
+    return scores.score_sets(gold, found) | {"f1_interval": scores.f1_interval(gold, found)}
+
+
+def _all_scores(system: System) -> scores.Scores:
+    """`names` has PER, LOC and ORG, and `all` has the eight labels."""
+    figures = {}
+    for part in HELD_OUT:
+        found = system(gold := read_labelled(part))
+        figures[part] = {
+            "names": _scored(gold, found, GENERAL_LABELS),
+            "all": _scored(gold, found, LABELS),
+        }
+    for corpus in _PUBLIC:
+        gold = read_corpus(paths.split(corpus, "test"))
+        figures[corpus] = {"names": _scored(gold, system(gold), GENERAL_LABELS)}
+    return figures
+
+
+def _teacher(documents: Sequence[Document]) -> list[Document]:
+    with ThreadPoolExecutor(usable_cores()) as pool:
+        return list(pool.map(Teacher(paths.TUNED).tagged, [d.text for d in documents]))
+
+
+def score(
+    student: Annotated[str, typer.Option(help="Score this model instead, such as general.")] = "",
+) -> None:
+    """Score the tuned teacher by label, on the project's dev and test and on three public tests."""
+    if student:
+        tagger = Tagger(student)
+        figures = _all_scores(lambda documents: scores.predict(tagger, documents))
+    else:
+        figures = _all_scores(_teacher)
+    write_json(paths.FIGURES / "scores" / f"{Path(student).name or 'teacher'}.json", figures)
