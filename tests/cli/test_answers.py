@@ -96,8 +96,13 @@ def test_a_column_with_empty_cells_gives_a_frame(general):
         ("b", "LOC", "北京"),
     ]
     assert list(general.tag_column(frame["正文"][:1])) == list(found)
+    days = pd.to_datetime(pd.Series(["2026-03-18", None]))
+    dated = general.tag_column(pd.Series(["明天"] * 2), today=days)
+    assert dated["value"].dropna().tolist() == ["2026-03-19"]
     with pytest.raises(TypeError, match="one column"):
         general.tag_column(frame)
+    with pytest.raises(TypeError, match="tag_column"):
+        general.tag_many(frame)
 
 
 def test_entities_as_json_and_in_a_notebook(general):
@@ -124,3 +129,26 @@ def test_a_workbook_keeps_its_types_and_merged_cells_but_not_hidden_ones(tmp_pat
     ]
     invoke("tag", source, "--hidden", "--out", out)
     assert pd.read_excel(out)["薪"].tolist() == [9] * 3
+
+
+def test_values_reach_tables_and_pages_with_each_rows_own_day(tmp_path, capsys, caplog):
+    days = ["2025/1/31", "", "soon"]
+    (path := tmp_path / "a.csv").write_text(
+        "日期,正文\n" + "".join(f"{day},明天亏-3.5元\n" for day in days), "utf-8"
+    )
+    asked = ["tag", path, "--today", "2026-03-18", "--today-column", "日期", "--skip-bad"]
+    invoke(*asked, "--to", "csv")
+    rows = csv.DictReader(io.StringIO(capsys.readouterr().out))
+    money = ("-3.5", "CNY")
+    assert [(r["value"], r["unit"]) for r in rows] == [
+        ("2025-02-01", ""),
+        money,
+        ("2026-03-19", ""),
+        money,
+    ]
+    invoke(*asked, "--to", "html")
+    assert 'data-value="-3.5 CNY"' in capsys.readouterr().out
+    with pytest.raises(HannerError, match="record 3, '日期': today must be a date"):
+        invoke(*asked[:-1])
+    with pytest.raises(HannerError, match=r"no column 'day'.*日期"):
+        invoke("tag", path, "--today-column", "day")

@@ -163,7 +163,7 @@ def test_every_sheet_with_the_texts_column_is_read_unless_one_is_named(caplog):
     book.save(data := io.BytesIO())
     assert [fields["sheet"] for _, fields in rows(data.getvalue(), "a.xlsx")] == ["一月", "二月"]
     assert "no column '来信': 'Sheet'" in caplog.text
-    assert "hidden sheet '草稿' is left out" in caplog.text
+    assert "sheet 4 is hidden, and is left out" in caplog.text
     assert rows(data.getvalue(), "a.xlsx", sheet="草稿") == [(SECOND, {"编号": 1})]
     with pytest.raises(HannerError, match="unknown sheet"):
         rows(data.getvalue(), "a.xlsx", sheet="三月")

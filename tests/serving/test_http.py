@@ -149,11 +149,11 @@ def test_small_requests_share_a_batch_and_overtake_a_large_one(gated):
     tagger, gate, batches = gated
     rounds = queue.Queue()
     scheduler = Scheduler(tagger, 1, rounds.put)
-    large = scheduler.submit([SENTENCE * 20_000], lambda _, found: len(found))
+    large = scheduler.submit([(SENTENCE * 20_000, None)], lambda _, found: len(found))
     batches.get(timeout=30)
-    first = scheduler.submit(["王"], lambda _, found: "done")
+    first = scheduler.submit([("王", None)], lambda _, found: "done")
     assert batches.get(timeout=30) == [1]  # while the large one's thread is held
-    small = [scheduler.submit(["王芳"], lambda _, found: len(found)) for _ in range(5)]
+    small = [scheduler.submit([("王芳", None)], lambda _, found: len(found)) for _ in range(5)]
     assert large.cancel()
     gate.release(100)
     assert first.result(30) == ["done"]
@@ -173,7 +173,8 @@ def test_interleaved_requests_get_the_librarys_entities(tagger, threads):
         ["王芳在北京" * 900],
         [SENTENCE],
     ]
-    futures = [scheduler.submit(texts, lambda _, found: spans_of(found)) for texts in asked]
+    dated = ([(text, None) for text in texts] for texts in asked)
+    futures = [scheduler.submit(texts, lambda _, found: spans_of(found)) for texts in dated]
     for texts, future in zip(asked, futures, strict=True):
         assert future.result(60) == list(map(spans_of, tagger.tag_many(texts)))
 
@@ -250,3 +251,20 @@ def test_the_page(client, page, tagger):
     page.get_by_role("textbox").fill("字" * LIMIT)
     page.get_by_role("button").click()
     page.get_by_text("over the limit").wait_for()
+
+
+def test_values_follow_the_objects_day_then_the_requests_then_the_servers():
+    client = TestClient(create_app(Tagger(today="2026-03-18"), threads=1))
+
+    def values(**body):
+        results = client.post("/v1/tag", json=body).json()["results"]
+        return [result["entities"][0]["value"] for result in results]
+
+    texts = [{"text": "明天", "day": "2025/1/31"}, "明天"]
+    assert values(texts=texts, today_column="day") == ["2025-02-01", "2026-03-19"]
+    assert values(texts=texts, today_column="day", today="2020-01-01") == [
+        "2025-02-01",
+        "2020-01-02",
+    ]
+    assert values(texts=["支付5元。" * 2500]) == ["5"]
+    assert client.post("/v1/tag", json={"texts": texts, "today": "soon"}).status_code == 422

@@ -9,6 +9,7 @@ import pytest
 
 from hanner.document import to_record
 from hanner.errors import HannerError
+from hanner.files.reading import Reading
 from hanner.tagging.tagger import Tagger
 from tests.support import ROOT, TEXTS, corpus, hanner, records, spans_of
 
@@ -39,7 +40,7 @@ def tag_files():
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("RAY_USAGE_STATS_ENABLED", "0")
         patch.setenv("RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER", "0")
-        patch.setenv("PYTHONPATH", str(ROOT))
+        patch.setenv("PYTHONPATH", os.pathsep.join(map(str, [ROOT / "src", ROOT])))
         import ray
 
         from hanner.serving import ray_data
@@ -53,7 +54,8 @@ def assert_same_entities(rows, tagger):
     for row, text, entities in zip(rows, LINES, tagger.tag_many(LINES), strict=True):
         expected = to_record(text, entities)["entities"]
         assert spans_of(row["entities"]) == spans_of(expected)
-        assert row["entities"] == [pytest.approx(entity, abs=1e-3) for entity in expected]
+        given = [{k: v for k, v in e.items() if v is not None} for e in row["entities"]]
+        assert given == [pytest.approx(entity, abs=1e-3) for entity in expected]
 
 
 @pytest.fixture
@@ -74,12 +76,19 @@ def test_the_command_on_json_lines(model, tagger, jsonl, tmp_path):
 def test_parquet_keeps_its_columns(tag_files, tagger, tmp_path):
     table = pa.table({"body": LINES, "n": pa.array(range(len(LINES)), pa.int16())})
     pq.write_table(table, tmp_path / "in.parquet")
-    tag_files(tmp_path / "in.parquet", tmp_path / "out.parquet", tagger, column="body")
+    tag_files(
+        tmp_path / "in.parquet", tmp_path / "out.parquet", tagger, reading=Reading(column="body")
+    )
     tagged = pq.read_table(tmp_path / "out.parquet")
     assert tagged.drop_columns("entities").equals(table)
     assert_same_entities(tagged.to_pylist(), tagger)
     with pytest.raises(HannerError, match=r"'title'.*body"):
-        tag_files(tmp_path / "in.parquet", tmp_path / "out.parquet", tagger, column="title")
+        tag_files(
+            tmp_path / "in.parquet",
+            tmp_path / "out.parquet",
+            tagger,
+            reading=Reading(column="title"),
+        )
 
 
 def test_a_killed_worker_loses_nothing(tag_files, model, tagger, jsonl, tmp_path):
@@ -98,3 +107,14 @@ def test_a_bad_line_is_named_and_nothing_is_written(tag_files, tagger, tmp_path,
     with pytest.raises(HannerError, match=r"in\.jsonl, line 2"):
         tag_files(tmp_path / "in.jsonl", tmp_path / "out.jsonl", tagger, workers=1)
     assert not (tmp_path / "out.jsonl").exists()
+
+
+@pytest.mark.parametrize("out", ["out.parquet", "out.jsonl"])
+def test_each_record_has_its_own_day(tag_files, tmp_path, out):
+    table = pa.table({"text": ["明天付5元"] * 2, "day": ["2026-01-31", None]})
+    pq.write_table(table, tmp_path / "in.parquet")
+    tagger, path = Tagger(today="2026-03-18"), tmp_path / out
+    tag_files(tmp_path / "in.parquet", path, tagger, today_column="day", workers=1)
+    rows = pq.read_table(path).to_pylist() if "parquet" in out else records(path.read_text("utf-8"))
+    assert [row["entities"][0]["value"] for row in rows] == ["2026-02-01", "2026-03-19"]
+    assert rows[0]["entities"][1]["unit"] == "CNY"

@@ -60,3 +60,12 @@ def test_the_ready_model_is_the_default():
     nlp = spacy.blank("zh")
     nlp.add_pipe("hanner", config={"labels": ["LOC", "DATE"]})
     assert [entity.text for entity in nlp("王芳今天在北京工作").ents] == ["今天", "北京"]
+
+
+def test_values_and_a_docs_own_day():
+    nlp = pipeline("general", today="2026-03-18")
+    found = [(span._.hanner_value, span._.hanner_unit) for span in nlp("明天付5元").ents]
+    assert found == [("2026-03-19", None), ("5", "CNY")]
+    doc = nlp.make_doc("明天")
+    doc._.hanner_today = "2025-01-31"
+    assert next(nlp.pipe([doc]))._.hanner[0]["value"] == "2025-02-01"

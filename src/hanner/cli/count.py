@@ -4,9 +4,10 @@ import typer
 
 from hanner.cli import options
 from hanner.cli.running import output
-from hanner.cli.streams import is_seen, tagged, texts_to_tag
+from hanner.cli.streams import is_seen, texts_to_tag
 from hanner.files.output.formats import ROW_FORMATS, output_format, write_rows
 from hanner.tagging.results import COUNT_COLUMNS, counted
+from hanner.tagging.rows import tagged
 
 
 def count(
@@ -21,6 +22,10 @@ def count(
     labels: options.Labels = None,
     min_score: options.MinScore = 0.0,
     dictionary: options.DictionaryFile = None,
+    today: options.Today = None,
+    today_column: options.TodayColumn = None,
+    rules: options.Rules = None,
+    no_agree: options.NoAgree = False,
     format: options.TextFormat = None,
     encoding: options.Encoding = None,
     column: options.Column = None,

@@ -61,6 +61,16 @@ Labels = Annotated[
 JoinLines = Annotated[
     bool, typer.Option("--join-lines", help="Read hard-wrapped text across its line breaks.")
 ]
+Today = Annotated[
+    str | None, typer.Option(metavar="DATE", help="The day from which 明天 and 去年 are counted.")
+]
+TodayColumn = Annotated[str | None, typer.Option(help="The column that has each text's own day.")]
+Rules = Annotated[
+    list[str] | None, typer.Option(help="Rules to add to the model, as in DATE,PHONE, or all.")
+]
+NoAgree = Annotated[
+    bool, typer.Option("--no-agree", help="Tag each sentence alone, and link no short forms.")
+]
 Relabel = Annotated[
     list[str] | None,
     typer.Option(
@@ -89,8 +99,14 @@ def _given(context: typer.Context, *names: str) -> dict[str, Any]:
 
 def tagger(context: typer.Context, model: Path) -> Tagger:
     """With those of the options for tagging that the command takes."""
-    plain = _given(context, "dictionary", "min_score", "threads", "join_lines")
-    return Tagger(model, labels=label_list(context.params.get("labels")), **plain)
+    given = context.params
+    return Tagger(
+        model,
+        labels=label_list(given.get("labels")),
+        rules=label_list(given.get("rules")),
+        agree=not given.get("no_agree"),
+        **_given(context, "dictionary", "min_score", "threads", "join_lines", "today"),
+    )
 
 
 def text_reading(context: typer.Context) -> Reading:

@@ -19,6 +19,9 @@ def serve(
     host: str = "127.0.0.1",
     port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes a free one.")] = 8000,
     dictionary: options.DictionaryFile = None,
+    today: options.Today = None,
+    rules: options.Rules = None,
+    no_agree: options.NoAgree = False,
     min_score: options.MinScore = 0.0,
     max_body: Annotated[
         int | None, typer.Option(min=1, help="The largest body in bytes; by default 4 MiB.")

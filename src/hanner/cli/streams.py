@@ -4,7 +4,7 @@ import os
 import re
 import sys
 from collections.abc import Iterable, Iterator
-from itertools import chain, islice, tee
+from itertools import chain, islice
 from pathlib import Path
 from typing import TextIO
 
@@ -20,6 +20,7 @@ from hanner.files.texts import STANDARD_INPUT, Inputs, Row, without_faults
 from hanner.runtime.manifest import MANIFEST
 from hanner.runtime.shipped import GENERAL, locate
 from hanner.tagging.dictionary import dictionary_files
+from hanner.tagging.rows import dated, tagged
 from hanner.tagging.tagger import Tagger
 
 
@@ -60,14 +61,11 @@ def texts_to_tag(
     protect_inputs(
         out, [locate(model), *dictionary_files(given["dictionary"]), *files_read(inputs)]
     )
-    blocks = without_faults(inputs.blocks(), skip=given["skip_bad"])
+    blocks = without_faults(dated(inputs.blocks(), given["today_column"]), skip=given["skip_bad"])
     is_live = not all(file.is_file() for file in inputs.files)
+    if texts and given["today_column"]:
+        raise HannerError("--text has no columns; give its day with --today")
     return options.tagger(context, model), [[*map(Row, texts)]] if texts else blocks, is_live
-
-
-def tagged(tagger: Tagger, rows: Iterable[Row]) -> Iterator[Tagged]:
-    rows, ahead = tee(rows)
-    return map(Tagged.from_row, rows, tagger.tag_many(row.text for row in ahead))
 
 
 def is_seen(to: str | None, out: Path | None) -> bool:

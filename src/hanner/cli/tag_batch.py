@@ -25,6 +25,10 @@ def tag_batch(
     workers: Annotated[int | None, typer.Option(min=1, help="By default, one a core.")] = None,
     address: Annotated[str | None, typer.Option(help="A Ray cluster; by default local.")] = None,
     dictionary: options.DictionaryFile = None,
+    today: options.Today = None,
+    today_column: options.TodayColumn = None,
+    rules: options.Rules = None,
+    no_agree: options.NoAgree = False,
     min_score: options.MinScore = 0.0,
     labels: options.Labels = None,
     join_lines: options.JoinLines = False,
@@ -39,5 +43,13 @@ def tag_batch(
     protect_inputs(out, [model, source, *dictionary_files(dictionary)])
     tagger, reading = options.tagger(context, model), options.text_reading(context)
     tag_files(
-        source, out, tagger, reading, to=to, skip_bad=skip_bad, workers=workers, address=address
+        source,
+        out,
+        tagger,
+        reading=reading,
+        to=to,
+        today_column=today_column,
+        skip_bad=skip_bad,
+        workers=workers,
+        address=address,
     )

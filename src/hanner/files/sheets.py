@@ -225,14 +225,16 @@ def workbook_sheets(stream: io.BufferedIOBase, name: str, options: Reading) -> I
     if options.sheet is not None and options.sheet not in (titles := [s.title for s in sheets]):
         with located(name):
             raise unknown("sheet", options.sheet, titles)
-    for sheet in sheets:
+    for number, sheet in enumerate(sheets, 1):
         is_seen = options.hidden or sheet.sheet_state == "visible"
         if sheet.title == options.sheet or (options.sheet is None and is_seen):
             place = f"{name}, sheet {quote(sheet.title)}" if sheets[1:] else name
             rows = _worksheet(sheet, place, hidden=options.hidden)
             yield Sheet(f"{place}, row", rows, sheet.title)
         elif options.sheet is None:
-            logger.warning("%s: the hidden sheet %r is left out", name, sheet.title)
+            logger.warning(
+                "%s: sheet %d is hidden, and is left out; --hidden reads it", name, number
+            )
 
 
 def _plain(value: Any) -> Any:

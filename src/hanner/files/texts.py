@@ -6,6 +6,7 @@ import logging
 import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from datetime import date
 from pathlib import Path
 from typing import Any, NamedTuple, cast
 
@@ -37,6 +38,7 @@ class Row(NamedTuple):
     pages: Sequence[tuple[int, int]] = ()
     is_whole: bool = False
     file: str | None = None
+    today: date | None = None
 
 
 Block = list[Row | HannerError]

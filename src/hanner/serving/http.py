@@ -114,7 +114,9 @@ def create_app(
             kept = [e for e in found if e.score >= asked.min_score and e.label in wanted]
             return result_json(Tagged.from_row(rows[place], kept))
 
-        work = asyncio.wrap_future(scheduler.submit([row.text for row in rows], record))
+        work = asyncio.wrap_future(
+            scheduler.submit([(row.text, row.today) for row in rows], record)
+        )
         if len(body) > _SMALL_BODY:  # a small request ends sooner than watching would pay
             # After the body, the only message left is that the client has gone.
             hung_up: asyncio.Future[Any] = asyncio.ensure_future(request.receive())

@@ -1,5 +1,6 @@
 """What the HTTP service takes and gives."""
 
+from itertools import chain
 from typing import Any
 
 from fastapi import HTTPException
@@ -8,7 +9,9 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from hanner.errors import HannerError, unknown
 from hanner.files.output.records import Tagged, beside, to_json
 from hanner.files.reading import in_blocks, parse_json
-from hanner.files.texts import Row, row_of
+from hanner.files.texts import Block, Row, row_of, without_faults
+from hanner.rules.today import as_day
+from hanner.tagging.rows import dated
 
 MAX_TEXTS = 10_000
 
@@ -23,6 +26,8 @@ class TagRequest(BaseModel):
     column: str = Field("text", description="The field of each object that has the text.")
     min_score: float = Field(0, ge=0, le=1, description="Leave out entities that score less.")
     labels: list[str] | None = Field(None, description="Keep only these labels.")
+    today: str | None = Field(None, description="The day from which 明天 and 去年 are counted.")
+    today_column: str | None = Field(None, description="The field with each object's own day.")
 
 
 class FoundEntity(BaseModel):
@@ -70,7 +75,9 @@ def parsed(body: bytes, labels: list[str]) -> tuple[TagRequest, list[Row]]:
         asked = TagRequest.model_validate(value)
         if strange := [label for label in asked.labels or () if label not in labels]:
             raise unknown("label", strange[0][:100], labels)
-        return asked, [row_of(item, asked.column) for item in asked.texts]
+        today = as_day(asked.today)
+        rows: Block = [row_of(item, asked.column)._replace(today=today) for item in asked.texts]
+        return asked, list(chain(*without_faults(dated([rows], asked.today_column))))
     except ValidationError as error:
         fault = error.errors()[0]
         place = ".".join(map(str, fault["loc"][:2]))

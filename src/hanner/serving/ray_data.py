@@ -2,9 +2,10 @@
 
 import logging
 import pickle
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import partial
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -23,6 +24,7 @@ from hanner.files.reading import Reading, in_blocks
 from hanner.files.texts import Block, Row, text_blocks, without_faults
 from hanner.files.writing import replacing, text_file
 from hanner.runtime.machine import usable_cores
+from hanner.tagging.rows import dated
 from hanner.tagging.tagger import Tagger
 
 ENTITIES = "entities"
@@ -40,16 +42,18 @@ _ENTITY_LIST = pa.list_(
     )
 )
 _BLOCK_ROWS = 1000
+_Read = Callable[[Path], Iterator[Block]]
 _QUIET = {"logging_level": logging.ERROR, "log_to_driver": False}
 
 
 class _ColumnWorker:
-    def __init__(self, tagger: Tagger, column: str) -> None:
-        self.tagger, self.column = tagger, column
+    def __init__(self, tagger: Tagger, column: str, today_column: str | None) -> None:
+        self.tagger, self.column, self.today_column = tagger, column, today_column
 
     def __call__(self, table: pa.Table) -> pa.Table:
         texts = [text or "" for text in table[self.column].to_pylist()]
-        pairs = zip(texts, self.tagger.tag_many(texts), strict=True)
+        days = table[self.today_column].to_pylist() if self.today_column else [None] * len(texts)
+        pairs = zip(texts, self.tagger.tag_many(zip(texts, days, strict=True)), strict=True)
         found = pa.array([to_record(*pair)[ENTITIES] for pair in pairs], _ENTITY_LIST)
         others = table.select([name for name in table.column_names if name != ENTITIES])
         return others.append_column(ENTITIES, found)
@@ -63,7 +67,7 @@ class _BlockWorker:
 
     def __call__(self, table: pa.Table) -> pa.Table:
         blocks = map(pickle.loads, table["block"].to_pylist())
-        texts = ([row.text for row in block if isinstance(row, Row)] for block in blocks)
+        texts = ([(r.text, r.today) for r in block if isinstance(r, Row)] for block in blocks)
         found = [pickle.dumps(list(self.tagger.tag_many(part))) for part in texts]
         return table.append_column(ENTITIES, pa.array(found, pa.binary()))
 
@@ -81,27 +85,35 @@ def _on_workers(dataset: Any, rows: int, workers: int, worker: type, *arguments:
     )
 
 
-def tag_dataset(dataset: Any, tagger: Tagger, *, column: str = "text", workers: int = 1) -> Any:
+def tag_dataset(
+    dataset: Any,
+    tagger: Tagger,
+    *,
+    column: str = "text",
+    today_column: str | None = None,
+    workers: int = 1,
+) -> Any:
     """A Ray dataset with an `entities` column added. Each worker opens the model's path once."""
-    return _on_workers(dataset, _BLOCK_ROWS, workers, _ColumnWorker, tagger, column)
+    return _on_workers(dataset, _BLOCK_ROWS, workers, _ColumnWorker, tagger, column, today_column)
 
 
-def _blocks(path: Path, options: Reading) -> Iterator[Block]:
+def _blocks(path: Path, options: Reading, today_column: str | None) -> Iterator[Block]:
     with path.open("rb") as stream:
-        yield from in_blocks(chain.from_iterable(text_blocks(stream, str(path), options)))
+        blocks = dated(text_blocks(stream, str(path), options), today_column)
+        yield from in_blocks(chain.from_iterable(blocks))
 
 
-def _read_blocks(files: pa.Table, options: Reading) -> Iterator[pa.Table]:
+def _read_blocks(files: pa.Table, read: _Read) -> Iterator[pa.Table]:
     for name in files["item"].to_pylist():
-        for block in _blocks(Path(name), options):
+        for block in read(Path(name)):
             yield pa.table({"block": [pickle.dumps(block)]})
 
 
 def _tagged_rows(
-    files: list[Path], options: Reading, tagger: Tagger, workers: int, *, skip_bad: bool
+    files: list[Path], read: _Read, tagger: Tagger, workers: int, *, skip_bad: bool
 ) -> Iterator[tuple[Row, list[Entity]]]:
     blocks = ray.data.from_items(list(map(str, files))).map_batches(
-        _read_blocks, fn_args=(options,), batch_format="pyarrow", batch_size=None
+        _read_blocks, fn_args=(read,), batch_format="pyarrow", batch_size=None
     )
     found: list[list[Entity]] = []
 
@@ -187,9 +199,10 @@ def tag_files(
     source: Path,
     out: Path,
     tagger: Tagger,
-    reading: Reading,
     *,
+    reading: Reading | None = None,
     to: str | None = None,
+    today_column: str | None = None,
     skip_bad: bool = False,
     workers: int | None = None,
     address: str | None = None,
@@ -198,24 +211,26 @@ def tag_files(
     files, kind = _files(source)
     if out.is_dir() or (out.suffix == ".parquet" and kind != "parquet"):
         raise HannerError(f"{out} must be a file, and can be Parquet only if the input is")
-    options = replace(reading, format=kind)
-    # Reading the start here finds a wrong column before Ray is up.
-    first = next(
-        (row for row in next(_blocks(files[0], options), []) if isinstance(row, Row)), None
+    read = partial(
+        _blocks, options=replace(reading or Reading(), format=kind), today_column=today_column
     )
+    # Reading the start here finds a wrong column before Ray is up.
+    first = next((row for row in next(read(files[0]), []) if isinstance(row, Row)), None)
     if out.suffix == ".parquet":
-        column = first.column if first else reading.column or "text"
+        column = first.column if first else (reading and reading.column) or "text"
         schema = _tagged_schema(files, column)
         with _connected(address, workers) as count, replacing(out) as draft:
             rows = ray.data.read_parquet(list(map(str, files)), partitioning=None)
-            tagged = tag_dataset(rows, tagger, column=column, workers=count)
+            tagged = tag_dataset(
+                rows, tagger, column=column, today_column=today_column, workers=count
+            )
             with pq.ParquetWriter(draft, schema) as writer:
                 for table in tagged.iter_batches(batch_format="pyarrow", batch_size=50_000):
                     writer.write_table(table.cast(schema))
         return
     to = output_format(to, out)
     with _connected(address, workers) as count, text_file(out) as stream:
-        pairs = _tagged_rows(files, options, tagger, count, skip_bad=skip_bad)
+        pairs = _tagged_rows(files, read, tagger, count, skip_bad=skip_bad)
         if kind == to == "jsonl":  # the records stay as they are, with one more field
             for row, entities in pairs:
                 added = {row.column: row.text, ENTITIES: to_record(row.text, entities)[ENTITIES]}

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, InvalidStateError, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
+from datetime import date
 
 from hanner.document import Entity
 from hanner.tagging.tagger import Tagger
@@ -16,6 +17,7 @@ ROUND_CHARACTERS = 3000
 _TEXT_COST = 4
 """An empty text takes about as long as so many characters."""
 
+Dated = tuple[str, date | None]
 Finish = Callable[[int, list[Entity]], str]
 
 
@@ -66,9 +68,9 @@ class Scheduler:
         self._small: deque[_Request] = deque()
         self._lock = threading.Lock()
 
-    def submit(self, texts: list[str], finish: Finish) -> Future[list[str]]:
+    def submit(self, texts: list[Dated], finish: Finish) -> Future[list[str]]:
         """`finish` turns the place and entities of each text into its result."""
-        size = sum(map(len, texts)) + _TEXT_COST * len(texts)
+        size = sum(len(text) + _TEXT_COST for text, _ in texts)
         request = _Request(self._work(texts), finish, size)
         if size <= ROUND_CHARACTERS:
             self._small.append(request)
@@ -77,9 +79,9 @@ class Scheduler:
             self._for_large.submit(self._run, [request])
         return request.future
 
-    def _work(self, texts: Iterable[str]) -> Iterator[Job | Text]:
-        for given in texts:
-            owner = self._tagger.steps.begin(given)
+    def _work(self, texts: Iterable[Dated]) -> Iterator[Job | Text]:
+        for given, today in texts:
+            owner = self._tagger.steps.begin(given, today)
             yield from self._tagger.steps.jobs(owner)
             yield owner
 

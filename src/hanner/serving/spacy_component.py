@@ -4,7 +4,7 @@ import warnings
 from collections.abc import Iterable, Iterator
 
 from spacy.language import Language
-from spacy.tokens import Doc
+from spacy.tokens import Doc, Span
 from spacy.util import filter_spans, minibatch
 
 from hanner.document import Entity, to_record
@@ -38,11 +38,15 @@ class Recogniser:
         return tuple(self.tagger.labels)
 
     def __call__(self, doc: Doc) -> Doc:
-        return self._annotate(doc, self.tagger.tag(doc.text))
+        return self._annotate(doc, self.tagger.tag(doc.text, today=doc._.hanner_today))
 
     def pipe(self, docs: Iterable[Doc], batch_size: int = 1000) -> Iterator[Doc]:
         for batch in minibatch(docs, batch_size):
-            yield from map(self._annotate, batch, self.tagger.tag_many(doc.text for doc in batch))
+            yield from map(
+                self._annotate,
+                batch,
+                self.tagger.tag_many((doc.text, doc._.hanner_today) for doc in batch),
+            )
 
     def _annotate(self, doc: Doc, entities: list[Entity]) -> Doc:
         kept = [] if self.overwrite else list(doc.ents)
@@ -53,6 +57,7 @@ class Recogniser:
             if span is None or (span.start_char, span.end_char) != (entity.start, entity.end):
                 self._warn(entity)
             if span:
+                span._.hanner_value, span._.hanner_unit = entity.value, entity.unit
                 spans.append(span)
         doc.ents = filter_spans(
             kept + [s for s in spans if taken.isdisjoint(range(s.start, s.end))]
@@ -76,6 +81,9 @@ class Recogniser:
 
 
 Doc.set_extension("hanner", default=None, force=True)
+Doc.set_extension("hanner_today", default=None, force=True)
+Span.set_extension("hanner_value", default=None, force=True)
+Span.set_extension("hanner_unit", default=None, force=True)
 
 
 @Language.factory(
@@ -87,6 +95,9 @@ Doc.set_extension("hanner", default=None, force=True)
         "join_lines": False,
         "dictionary": None,
         "min_score": 0.0,
+        "today": None,
+        "rules": None,
+        "agree": True,
         "alignment": "expand",
         "overwrite": False,
         "spans_key": "sc",
@@ -96,15 +107,25 @@ def make_recogniser(
     nlp: Language,
     name: str,
     model: str,
-    dictionary: str | None,
+    dictionary: str | list[str] | None,
     min_score: float,
     alignment: str,
     overwrite: bool,
     labels: list[str] | None = None,
     join_lines: bool = False,
     spans_key: str = "sc",
+    today: str | None = None,
+    rules: str | list[str] | None = None,
+    agree: bool = True,
 ) -> Recogniser:
     tagger = Tagger(
-        model, dictionary=dictionary, min_score=min_score, labels=labels, join_lines=join_lines
+        model,
+        dictionary=dictionary,
+        min_score=min_score,
+        labels=labels,
+        join_lines=join_lines,
+        today=today,
+        rules=rules,
+        agree=agree,
     )
     return Recogniser(tagger, alignment=alignment, overwrite=overwrite, spans_key=spans_key)

@@ -43,6 +43,11 @@ class Entities(list[Entity]):
         return "".join(render("notebook.html", text=self.text, entities=ordered))
 
 
+def cells_of(column: "pd.Series[Any]") -> list[str | None]:
+    pairs = zip(column, column.isna(), strict=True)
+    return [None if is_empty else str(cell) for cell, is_empty in pairs]
+
+
 def as_frame(index: "pd.Index[Any]", found: Iterable[list[Entity]]) -> "pd.DataFrame":
     """A row for each entity, under the index of its text."""
     import pandas as pd

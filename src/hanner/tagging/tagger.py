@@ -8,14 +8,13 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from hanner.document import Entity
 from hanner.errors import HannerError, unknown
 from hanner.rules.today import Day, as_day
 from hanner.runtime.engine import Engine
 from hanner.runtime.shipped import GENERAL, SHIPPED, locate
 from hanner.tagging.dictionary import DictionaryLike, Matcher, as_dictionary
 from hanner.tagging.names.whole_text import WholeText
-from hanner.tagging.results import Entities, as_frame
+from hanner.tagging.results import Entities, as_frame, cells_of
 from hanner.tagging.ruling import Ruling, rule_labels
 from hanner.tagging.terms import FORBIDDEN
 from hanner.tagging.work import Job, Steps, Text
@@ -121,7 +120,7 @@ class Tagger:
         known = dict.fromkeys([*self._engine.labels, *self._ruling.labels])
         return list(filter(self._is_wanted, known))
 
-    def tag(self, text: str, *, today: Day | None = None) -> list[Entity]:
+    def tag(self, text: str, *, today: Day | None = None) -> Entities:
         """The entities of a text, in order. Each one's `text` is `text[start:end]`."""
         is_short = not isinstance(text, str) or len(text) < READ_AHEAD // 8
         texts = [(text, today)]
@@ -129,21 +128,28 @@ class Tagger:
 
     def tag_many(
         self, texts: Iterable[str | _Dated], *, today: Day | None = None
-    ) -> Iterator[list[Entity]]:
+    ) -> Iterator[Entities]:
         """The entities of each text, lazily and in order. A text may come as `(text, today)`."""
         if isinstance(texts, str):
             raise TypeError("tag_many takes an iterable of texts; for one text, call tag")
+        if hasattr(texts, "columns"):
+            raise TypeError('tag_many would tag column names; call tag_column(frame["text"])')
         day = as_day(today)
         dated = ((t[0], as_day(t[1]) or day) if isinstance(t, tuple) else (t, day) for t in texts)
         return self._stream(dated) if self._threads == 1 else self._stream_on_threads(dated)
 
-    def tag_column(self, column: "pd.Series[Any]") -> "pd.DataFrame":
-        """A frame with a row for each entity of a pandas column, under the index of its text."""
+    def tag_column(
+        self, column: "pd.Series[Any]", *, today: "Day | pd.Series[Any] | None" = None
+    ) -> "pd.DataFrame":
+        """A frame with a row for each entity of a pandas column, under the index of its text.
+
+        `today` may be another column of the same frame.
+        """
         if not hasattr(column, "isna") or column.ndim != 1:
             raise TypeError('tag_column takes one column of a DataFrame, such as frame["text"]')
-        cells = zip(column, column.isna(), strict=True)
-        texts = ("" if is_empty else str(cell) for cell, is_empty in cells)
-        return as_frame(column.index, self.tag_many(texts))
+        days = [today] * len(column) if isinstance(today, Day | None) else cells_of(today)
+        dated = zip((text or "" for text in cells_of(column)), days, strict=True)
+        return as_frame(column.index, self.tag_many(dated))
 
     def finish(self, owner: Text) -> Entities:
         """The entities of a text whose jobs have all run."""
@@ -168,17 +174,17 @@ class Tagger:
                 jobs, waiting, size = [], [], 0
         yield jobs, waiting
 
-    def _stream(self, texts: Iterable[_Dated]) -> Iterator[list[Entity]]:
+    def _stream(self, texts: Iterable[_Dated]) -> Iterator[Entities]:
         for jobs, done in self._rounds(texts):
             for batch in self.steps.batches(jobs):
                 self.steps.run(batch)
             yield from map(self.finish, done)
 
-    def _stream_on_threads(self, texts: Iterable[_Dated]) -> Iterator[list[Entity]]:
+    def _stream_on_threads(self, texts: Iterable[_Dated]) -> Iterator[Entities]:
         """One round runs while the caller takes the last one's results and the next is read."""
         running: deque[tuple[list[Future[None]], list[Text]]] = deque()
 
-        def oldest() -> Iterator[list[Entity]]:
+        def oldest() -> Iterator[Entities]:
             futures, done = running.popleft()
             for future in futures:
                 future.result()
