@@ -355,6 +355,7 @@ stages:
     deps:
       - data/pretraining/corpora
       - data/pretraining/tuned
+      - pipeline/pages.py
       - pipeline/paths.py
       - pipeline/pretraining/conventions.py
       - pipeline/pretraining/labels/dev.jsonl

@@ -1,5 +1,6 @@
 """Score the tuned teacher, or a student, on the same texts."""
 
+import json
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -13,12 +14,15 @@ from hanner.evaluation import scores
 from hanner.files.writing import write_json
 from hanner.runtime.machine import usable_cores
 from hanner.tagging.tagger import Tagger
+from pipeline.pages import fill, markdown
 from pipeline.pretraining import paths
 from pipeline.pretraining.conventions import GENERAL_LABELS
 from pipeline.pretraining.labels.documents import HELD_OUT, LABELS, read_labelled
 from pipeline.pretraining.tuning.network import Teacher
 
 System = Callable[[Sequence[Document]], list[Document]]
+PAGE = Path("docs/research/labels.md")
+_FOLDER = paths.FIGURES / "scores"
 _PUBLIC = ("uner-gsdsimp", "cmner", "msra")
 
 
@@ -47,6 +51,17 @@ def _teacher(documents: Sequence[Document]) -> list[Document]:
         return list(pool.map(Teacher(paths.TUNED).tagged, [d.text for d in documents]))
 
 
+def _table() -> str:
+    """The F1 of every model that has been scored. A label that one never finds has a dash."""
+    rows = []
+    for path in sorted(_FOLDER.glob("*.json")):
+        for part, figures in json.loads(path.read_bytes()).items():
+            by_label = figures.get("all", figures["names"])["labels"]
+            f1 = [figures["names"]["f1"], *(by_label.get(name, {}).get("f1") for name in LABELS)]
+            rows.append([path.stem, part, *(f"{100 * x:.1f}" if x else "–" for x in f1)])
+    return markdown(["Model", "Texts", "PER, LOC and ORG", *LABELS], rows)
+
+
 def score(
     student: Annotated[str, typer.Option(help="Score this model instead, such as general.")] = "",
 ) -> None:
@@ -56,4 +71,6 @@ def score(
         figures = _all_scores(lambda documents: scores.predict(tagger, documents))
     else:
         figures = _all_scores(_teacher)
-    write_json(paths.FIGURES / "scores" / f"{Path(student).name or 'teacher'}.json", figures)
+    write_json(_FOLDER / f"{Path(student).name or 'teacher'}.json", figures)
+    if student:
+        fill(PAGE, "pipeline.pretraining score --student general", _table())
