@@ -5,6 +5,7 @@ from pipeline.pretraining.compare import compare
 from pipeline.pretraining.corpora import corpora
 from pipeline.pretraining.few_labels import few_labels
 from pipeline.pretraining.general import general
+from pipeline.pretraining.rules import rules
 from pipeline.pretraining.ship import ship
 from pipeline.pretraining.states import bert, states
 from pipeline.pretraining.straddling import straddling
@@ -20,7 +21,17 @@ from pipeline.pretraining.words import words
 app = new_app("Run one stage of pretraining from the repository's root.")
 STAGES = (corpora, text, bert, states, vocabulary, words, teacher, targets, backbone, general)
 TUNING = (tune, score, unlabelled, label)
-for command in (*STAGES, ship, *TUNING, compare, few_labels, suggestions, agreement, straddling):
+for command in (
+    *STAGES,
+    ship,
+    *TUNING,
+    compare,
+    rules,
+    few_labels,
+    suggestions,
+    agreement,
+    straddling,
+):
     app.command()(command)
 
 if __name__ == "__main__":

@@ -3,6 +3,7 @@
 import json
 import pickle
 import shutil
+from datetime import date, datetime
 
 import pytest
 from hypothesis import given
@@ -11,7 +12,7 @@ import hanner
 from hanner.corpus.read import read_corpus
 from hanner.document import with_labels
 from hanner.evaluation.scores import predict, score
-from hanner.rules import QUANTITIES
+from hanner.rules import LABELS, QUANTITIES
 from hanner.runtime.shipped import SHIPPED
 from pipeline.benchmarks.timing import profile
 from tests import support
@@ -70,6 +71,47 @@ def test_a_masked_name_is_whole(general):
 )
 def test_masked_names_and_their_lookalikes(general, text, names):
     assert [name for name, label in found(general, text) if label == "PER"] == names
+
+
+def test_a_surname_that_is_also_a_word_is_not_cut_from_its_mask(general):
+    text = "随后，马某驾车离开，田某随即被送往医院，王*报了警。"
+    assert found(general, text) == [("马某", "PER"), ("田某", "PER"), ("王*", "PER")]
+
+
+def test_only_the_ready_model_drops_bare_nouns(general):
+    text = "考察团下午抵达呼和浩特，受到热烈欢迎。"
+    assert ("考察团", "ORG") in found(hanner.Tagger(general.engine), text)
+    assert found(general, text) == [("呼和浩特", "LOC")]
+    assert found(general, "中国代表團抵達東京。") == [("中国代表團", "ORG"), ("東京", "LOC")]
+
+
+def test_today_comes_from_the_text_then_the_call_then_the_tagger():
+    tagger = pickle.loads(pickle.dumps(hanner.load(today="2026/3/18")))
+    texts = ["明天", ("明天", date(2000, 1, 1)), ("明天", None)]
+    results = [*tagger.tag_many(texts, today="2010年5月6日"), tagger.tag("明天")]
+    values = [entity.value for (entity,) in results]
+    assert values == ["2010-05-07", "2000-01-02", "2010-05-07", "2026-03-19"]
+    assert tagger.tag("明天", today=datetime(2020, 2, 28, 23))[0].value == "2020-02-29"
+    with pytest.raises(hanner.HannerError, match="2026-02-30"):
+        tagger.tag("明天", today="2026-02-30")
+
+
+def test_any_model_can_be_given_rules(model):
+    texts = ["3月5日", "https://example.com/2024-01-02", "13800138000"]
+
+    def ruled(rules):
+        tagger = pickle.loads(pickle.dumps(hanner.load(model, rules=rules)))
+        return [e.label for text in texts for e in tagger.tag(text) if e.label in LABELS]
+
+    assert ruled(None) == []
+    assert ruled(["DATE"]) == ["DATE"]
+    assert ruled("all") == ["DATE", "URL", "PHONE"]
+    with pytest.raises(hanner.HannerError, match="did you mean 'PHONE'"):
+        ruled(["PHONES"])
+
+
+def test_the_ready_model_has_every_rule(general):
+    assert general.engine.rules == LABELS
 
 
 def test_a_texts_scores_are_the_same_in_any_batch(general):

@@ -23,3 +23,37 @@ def test_a_learned_entity_against_a_rules(start, end, label, wins):
         Entity(1, 4, "MONEY", TEXT[1:4], 1),
     )
     assert merged(TEXT, Constraints([], []), [learned], [ruled]) == [learned if wins else ruled]
+
+
+def settled(text, learned, ruled):
+    def entities(items):
+        spans = ((text.index(part), part, label, score) for part, label, score in items)
+        return [Entity(at, at + len(part), label, part, score) for at, part, label, score in spans]
+
+    found = merged(text, Constraints([], []), entities(learned), entities(ruled))
+    return [(entity.text, entity.label, entity.score) for entity in found]
+
+
+def test_an_identifier_cuts_the_names_that_run_into_it():
+    phone, names = ("138", "PHONE", 1), [("张三1", "PER", 0.9), ("8，李四", "PER", 0.8)]
+    expected = [("张三", "PER", 0.9), phone, ("李四", "PER", 0.8)]
+    assert settled("张三138，李四", names, [phone]) == expected
+
+
+def test_a_users_label_beats_an_identifier_unless_it_lies_inside():
+    url = ("a.cn/b", "URL", 1)
+    assert settled("见a.cn/b", [("b", "型号", 0.9)], [url]) == [url]
+    assert settled("见a.cn/b", [("a.cn/b", "网址", 0.9)], [url]) == [("a.cn/b", "网址", 0.9)]
+
+
+@pytest.mark.parametrize(
+    ("learned", "expected"),
+    [
+        ([], []),
+        ([("树", "PER", 0.7)], [("树某", "PER", 0.7)]),
+        ([("黄树", "PER", 0.7)], [("黄树某", "PER", 0.7)]),
+        ([("树", "LOC", 0.7)], [("树", "LOC", 0.7)]),
+    ],
+)
+def test_a_doubtful_masked_name_needs_the_network(learned, expected):
+    assert settled("黄树某说", learned, [("树某", "PER", 0)]) == expected

@@ -81,7 +81,7 @@ def short_year(match: Match, context: Context) -> Entity | None:
     number = integer(digits)
     if _TERM(text, start):
         return None
-    has_more = _OF_A_YEAR.match(text, end) or "财" in match[0]
+    has_more = bool(_OF_A_YEAR.match(text, end)) or "财" in match[0]
     if len(digits) == 3:
         if has_more and 100 <= number < 130:  # as Taiwan writes, with 民國 left out
             return in_year(context, start, end, number + 1911)
@@ -93,7 +93,7 @@ def short_year(match: Match, context: Context) -> Entity | None:
         return in_year(context, start, end, number) if is_year else None
     is_no_count = number < 10 or (not digits.isdigit() and number % 10 != number // 10 + 1)
     is_likely = is_no_count or (digits.isdigit() and number > 80 and number % 10)
-    has_more = has_more or (12 < number < 40 and number % 5 and _REPORTED.match(text, end))
+    has_more = has_more or bool(12 < number < 40 and number % 5 and _REPORTED.match(text, end))
     if has_more or _DATED_EVENT.match(text, end) or (is_likely and not _LENGTH.match(text, end)):
         return in_year(context, start, end, full_year(number))
     return None

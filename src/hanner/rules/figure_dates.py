@@ -39,7 +39,8 @@ _MEASURE = Pattern(
 
 
 def _known(match: Match) -> Known:
-    return Known(*(part and int(part) for part in match.group("year", "month", "day")))  # type: ignore[arg-type]
+    parts = map(match.groupdict().get, Known._fields)
+    return Known(*(int(part) if part else None for part in parts))
 
 
 def _is_shown(match: Match, context: Context) -> bool:
@@ -65,9 +66,7 @@ def year_month_day(match: Match, context: Context) -> Entity | None:
 _NEXT_DATE = Pattern(rf"{TO}(?:(?:19|20)\d\d[-/.年]|至?今|现在)")
 
 
-@RULES.add(
-    rf"(?P<year>19[4-9]\d|20[0-4]\d)[-/.]{_MONTH}(?:月份?|{_END})(?P<day>(?!))?", units=[PUNCTUATED]
-)
+@RULES.add(rf"(?P<year>19[4-9]\d|20[0-4]\d)[-/.]{_MONTH}(?:月份?|{_END})", units=[PUNCTUATED])
 def year_month(match: Match, context: Context) -> Entity | None:
     text, (start, end) = context.text, match.span()
     if _MEASURE.match(text, end) or _NO_DATE(text, start) or _IS_VERSION.match(text, end):
@@ -101,7 +100,7 @@ _DAY_AFTER = Pattern(
 
 
 @RULES.add(
-    rf"{_MONTH}[-/.]{_DAY}(?:(?<=[./]\d)[日号]|(?<=[./]\d\d)[日号]|{_END})(?P<year>(?!))?",
+    rf"{_MONTH}[-/.]{_DAY}(?:(?<=[./]\d)[日号]|(?<=[./]\d\d)[日号]|{_END})",
     units=[PUNCTUATED],
 )
 def month_day(match: Match, context: Context) -> Entity | None:

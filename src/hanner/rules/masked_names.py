@@ -11,12 +11,12 @@ from hanner.rules.rule import HAN, Before, Context, Match, Pattern, RuleList, ei
 RULES = RuleList()
 PERSON = "PER"
 
-_ONLY_SURNAMES = frozenset(
+ONLY_SURNAMES = frozenset(
     "王李张刘陈杨黄赵吴徐孙胡朱郭罗郑梁谢宋唐韩冯邓曹彭肖董袁潘蒋蔡杜吕丁沈姚卢姜崔谭陆汪范廖贾韦邹孟熊秦邱尹薛闫阎"
     "侯陶黎贺郝龚邵覃戴孔汤魏俞聂骆倪邢邬佟窦鞠臧瞿褚敖葛樊耿乔柯靳翁詹裴翟晏傅逄滕蒲缪虞蔺牟殷阮刁冼卞佘娄晁闵喻阙霍"
     "郗隋鲍谌匡邰祁阚奚庞萧岑邝荀甄亓芮栾郜冉蒯璩嵇郦仝"
 )
-_ALSO_WORDS = frozenset(
+ALSO_WORDS = frozenset(
     "周马高林何许曾田于余叶程苏任钟石金夏付方白江段雷龙史顾毛万钱严武莫向常祖管岳康颜施梅华欧安纪迟路代屈焦申柴文盛温洪"
     "牛包沙吉鲁成巴卫章卜苗齐满甘尚廉房党席毕阳左符浦涂边兰辛盖单仲占米卓易宗储宣谷荣舒楼计强茅饶权蒙商祝栗查艾童伍芦赖"
     "禹穆庄宫郎丰尤卿伊柳旷敬鲜姬费杭仇戚官季司惠凌古丛花皮曲游楚云戈关班湛冷宁项连车解桂全祁苑蓝景池师麦练原明时应"
@@ -85,7 +85,7 @@ def masked_name(match: Match, context: Context) -> Entity | None:
     if _is_sure(match, context, start, surname):
         return context.entity(start, end, PERSON)
     if text[start - 1 : start].isdigit() or (
-        _THING.match(text, mask) and surname not in _ALSO_WORDS
+        _THING.match(text, mask) and surname not in ALSO_WORDS
     ):
         return None
     return Entity(start, end, PERSON, context.given[start:end], 0.0)
@@ -93,8 +93,8 @@ def masked_name(match: Match, context: Context) -> Entity | None:
 
 def _is_sure(match: Match, context: Context, start: int, surname: str) -> bool:
     text = context.text
-    is_only_a_name = surname in _ONLY_SURNAMES or len(surname) == 2
-    is_listed, is_thing = surname in _ALSO_WORDS, _THING.match(text, match.start())
+    is_only_a_name = surname in ONLY_SURNAMES or len(surname) == 2
+    is_listed, is_thing = surname in ALSO_WORDS, _THING.match(text, match.start())
     # 某 as "a certain" needs a noun after it.
     ends = bool(match["tail"] or _AFTER_A_NAME.match(text, match.end()))
     if _ROLE(text, start):

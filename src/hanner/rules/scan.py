@@ -37,6 +37,8 @@ _KEPT = [*map(ord, "\n\r\t\u2028，²³¹"), *range(0x2070, 0x20A0), *range(0x24
 """Folding would let a match cross a line, and make ①2021年 a year of five digits."""
 _STRIDE = 20_000
 
+# The parts of an anchor, each after its first character. The look-aheads name what rules are chosen
+# by: the character after the whole amount or range, and the shape of what starts here.
 _NUMERAL = f"[{NUMERALS}幺]"
 _AMOUNT = rf"(?:[\d{NUMERALS}兆几多余来]|[.,， ](?=\d)(?<=\d.)| (?=[万亿千百])|个(?=亿)|点(?=[{DIGITS}]{{1,8}}+[万亿兆元美个])|[kw](?=[元块美人r]))"
 _UNIT = rf"(?={_AMOUNT}{{0,40}}+(?: ?[-~—–〜至到]{{1,2}} ?{_AMOUNT}{{1,40}}+)? ?(?P<unit>.?))"
@@ -45,7 +47,7 @@ _NEW_START = r"(?:19|20)\d\d(?: ?年|[-/.]\d\d?[-/.]\d)|\d\d?月\d|(?<!\b0\.)1[3
 _FIGURES = (
     rf"(?=(?P<punctuated>\d{{0,3}}+ ?[-/.:∶] ?\d))?(?=(?P<long>(?:[ \-.)–—·]{{0,3}}+[\d*×{SPOKEN}]){{4}}))?"
     r"(?=(?P<code>[\d._+: \-]{0,40}+(?:[a-z@#]|\([\da]\))))?"
-    rf"\d*+(?:(?:[.,:/∶]|-(?!\d{{7}}))(?!{_NEW_START})\d++)*+(?:[a-z][a-z\d]*+|[万亿千百]++[\d{NUMERALS}]*+)?"
+    rf"\d*+(?:(?:[.,:/∶]|-(?!\d{{7}}))(?!{_NEW_START})\d++){{0,10000}}+(?:[a-z][a-z\d]*+|[万亿千百]++[\d{NUMERALS}]*+)?"
 )
 _NUMERALS = (
     rf"(?=(?P<spoken>(?:[ ，、,\-]?[\d{SPOKEN}]){{4}}))?{_NUMERAL}*+(?:点[{DIGITS}]++{_NUMERAL}*+)?"
@@ -53,7 +55,7 @@ _NUMERALS = (
 _LATIN = (
     r"(?=(?P<mixed>[a-z]{0,63}+(?:[\d@_+#]|[.:\-][a-z\d/:]| @|[\[(]at|(?<![a-z]{3}) \d{3})))?"
     r"[a-z]*+(?:(?!1[3-9]\d{9}(?![\da-z])|\d{17}[\dx](?![\da-z]))(?<!tel)[a-z\d]*+)?"
-    r"(?:[-_](?!\d{7})\d++(?![年月日元万亿%]|\.\d)(?:[-.]\d++)*+)?"
+    r"(?:(?<!tel)[-_](?!\d{7})\d++(?![年月日元万亿%]|\.\d)(?:[-.]\d++)*+)?"
 )
 
 
