@@ -9,7 +9,7 @@ from hanner.corpus.splits import Splits
 from hanner.features.variants import build_folding
 from hanner.tagging.ordinary_words import straddles
 from hanner.tagging.phrases import Phrases
-from pipeline.pages import markdown
+from pipeline.pages import fill, markdown
 
 _CORPORA = ("cmeee", "cmner", "msra")
 
@@ -21,7 +21,7 @@ def public_splits(name: str) -> Splits:
 
 
 def straddling() -> None:
-    """Match the entities of each corpus's training part in its dev part, and print a table."""
+    """Match the entities of each corpus's training part in its dev part, for the docs' table."""
     folding, rows = build_folding(), []
     for name in _CORPORA:
         train, dev, _ = public_splits(name)
@@ -37,6 +37,5 @@ def straddling() -> None:
                 if straddles(text, *span):
                     wins, losses = wins + (span not in gold), losses + (span in gold)
         rows.append([name, *(f"{count:,}" for count in (wins, losses, right))])
-    print(
-        markdown(["Corpus", "Wrong matches removed", "Right matches lost", "Right matches"], rows)
-    )
+    headings = ["Corpus", "Wrong matches removed", "Right matches lost", "All right matches"]
+    fill(Path("docs/dictionaries.md"), "pipeline.pretraining straddling", markdown(headings, rows))

@@ -8,6 +8,7 @@ from hanner.document import Span
 from hanner.errors import HannerError
 from hanner.runtime.engine import Engine
 from hanner.tagging.dictionary import as_dictionary, dictionary_files
+from hanner.tagging.phrases import BLOCK, Phrases
 from tests.support import CASES, SENTENCE, any_text, records, spans_of
 
 
@@ -162,6 +163,14 @@ def test_a_segmenters_name_tags_become_the_models_labels(model):
 
 def test_forms_of_one_term_keep_their_own_labels(tag):
     assert tag("臺灣，台湾", {"台湾": "A", "臺灣": "B"}) == "臺灣/B 台湾/A"
+
+
+@given(st.text("甲乙", max_size=12), st.sets(st.text("甲乙", min_size=1, max_size=4)))
+def test_every_occurrence_is_found_across_blocks(text, terms):
+    text = "。" * (BLOCK - 6) + text
+    places = range(BLOCK - 6, len(text))
+    expected = {(i, i + len(term)) for i in places for term in terms if text.startswith(term, i)}
+    assert list(Phrases(terms).find(text)) == sorted(expected, key=lambda s: (s[0], -s[1]))
 
 
 def test_a_term_of_one_character(tag):

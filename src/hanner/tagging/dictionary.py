@@ -11,7 +11,7 @@ from hanner.errors import HannerError, quote
 from hanner.features.characters import Folding
 from hanner.tagging.ordinary_words import straddles
 from hanner.tagging.patterns import MARK, Patterns
-from hanner.tagging.phrases import Phrases
+from hanner.tagging.phrases import BLOCK, Phrases
 from hanner.tagging.terms import FORBIDDEN, entry, name_label, read_terms
 
 logger = logging.getLogger(__name__)
@@ -112,7 +112,8 @@ class Matcher:
 
     def find(self, text: str) -> Constraints:
         """The leftmost, longest occurrences."""
-        folded = text.translate(self._folding)
+        blocks = range(0, len(text), BLOCK)
+        folded = "".join([text[first : first + BLOCK].translate(self._folding) for first in blocks])
         spans: Iterable[tuple[int, int, str | None]]
         spans = ((start, end, None) for start, end in self._phrases.find(folded))
         if self._patterns and (matches := list(self._patterns.find(text))):

@@ -1,16 +1,20 @@
 """Find many phrases in a text at once, with no cost for each call."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
-from itertools import compress, count
-from operator import add
+from collections.abc import Collection, Iterable, Iterator
+from itertools import chain, compress, count
+from operator import add, or_
+
+BLOCK = 1 << 14
+"""Characters in one scan, during which no other thread can run."""
+_FEW = 64
 
 
 def _is_latin(char: str) -> bool:
     return char.isascii() and char.isalnum()
 
 
-def parts_a_word(text: str, edge: int) -> bool:
+def _parts_a_word(text: str, edge: int) -> bool:
     return 0 < edge < len(text) and _is_latin(text[edge - 1]) and _is_latin(text[edge])
 
 
@@ -25,21 +29,38 @@ class Phrases:
         self._lengths = {head: sorted(found, reverse=True) for head, found in lengths.items()}
         self._has_singles = any(len(head) == 1 for head in lengths)
 
+    def _openings(self, text: str) -> Iterator[int]:
+        opens = self._lengths.__contains__
+        for first in range(0, len(text), BLOCK):
+            block = text[first : first + BLOCK]
+            hits = map(opens, map(add, block, text[first + 1 : first + BLOCK + 1]))
+            if self._has_singles:
+                hits = map(or_, chain(hits, [False]), map(opens, block))
+            yield from compress(count(first), hits)
+
     def find(self, text: str) -> Iterator[tuple[int, int]]:
         """Every occurrence that cuts no Latin word or number, by start and then longest first."""
         lengths = self._lengths
-        starts: Iterable[int] = compress(
-            count(), map(lengths.__contains__, map(add, text, text[1:]))
-        )
-        if self._has_singles:
-            starts = sorted({*starts, *compress(count(), map(lengths.__contains__, text))})
-        for start in starts:
+        for start in self._openings(text):
             longer = lengths.get(text[start : start + 2], ()) if start + 1 < len(text) else ()
             for length in (*longer, 1) if self._has_singles else longer:
                 end = start + length
                 if (
                     text[start:end] in self._phrases
                     and end <= len(text)
-                    and not (parts_a_word(text, start) or parts_a_word(text, end))
+                    and not (_parts_a_word(text, start) or _parts_a_word(text, end))
                 ):
                     yield start, end
+
+
+def occurrences(text: str, phrases: Collection[str]) -> Iterator[tuple[int, int]]:
+    """What `Phrases` finds, in no order. For a few phrases, a search for each is quicker."""
+    if len(phrases) > _FEW:
+        yield from Phrases(phrases).find(text)
+        return
+    for phrase in phrases:
+        start, is_latin = -1, _is_latin(phrase[0]) or _is_latin(phrase[-1])
+        while (start := text.find(phrase, start + 1)) >= 0:
+            end = start + len(phrase)
+            if not (is_latin and (_parts_a_word(text, start) or _parts_a_word(text, end))):
+                yield start, end

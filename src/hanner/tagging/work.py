@@ -95,8 +95,7 @@ class Steps:
         for place, start, end, label, score in rivals:
             owner, (offset, _, own_start, own_end), _ = jobs[place]
             if owner.rivals is not None and own_start <= start + offset < own_end:
-                span = (start + offset, end + offset, engine.labels[label])
-                owner.rivals[span] = max(score, owner.rivals.get(span, 0))
+                owner.rivals[start + offset, end + offset, engine.labels[label]] = score
         for place, start, end, label, score in best:
             jobs[place].add(start, end, engine.labels[label], score)
 

@@ -54,10 +54,31 @@ def test_a_name_mends_its_own_boundaries():
     assert mended == [(start, start + 4, "ORG") for start in range(0, 20, 5)]
 
 
+def test_one_mention_that_took_in_a_verb_does_not_spread():
+    found = [(0, 3, "PER", 0.9), *((4 * n, 4 * n + 2, "PER", 0.95) for n in range(1, 9))]
+    rivals = {(4 * n, 4 * n + 3, "PER"): 0.04 for n in range(1, 9)}
+    assert spans("青澄笑，" * 9, found, rivals)[1:] == [span[:3] for span in found[1:]]
+
+
+def test_an_ordinary_word_that_is_never_surely_a_name_does_not_spread():
+    found = [(0, 2, "ORG", 0.7), (3, 5, "ORG", 0.7)]
+    assert len(agreed("议会，议会，议会", found, {(6, 8, "ORG"): 0.3})) == 2
+
+
 def test_a_frequent_name_leaves_a_sure_longer_one_whole():
     text, found = "青澄，" * 50 + "青澄水务局", [(3 * n, 3 * n + 2, "LOC", 1.0) for n in range(50)]
     last = spans(text, [*found, (150, 155, "ORG", 0.95)], {(150, 152, "LOC"): 0.04})[-1]
     assert last == (150, 155, "ORG")
+
+
+@pytest.mark.parametrize(
+    ("longer", "label", "parts"),
+    [("青澄观复博物馆", "LOC", 1), ("青澄一中", "ORG", 1), ("青澄蓝水县", "LOC", 2)],
+)
+def test_a_frequent_place_parts_only_from_another_place(longer, label, parts):
+    text, found = "青澄，" * 5 + longer, [(3 * n, 3 * n + 2, "LOC", 1.0) for n in range(5)]
+    rivals = {(15, 17, "LOC"): 0.3, (17, len(text), label): 0.3}
+    assert len(spans(text, [*found, (15, len(text), label, 0.6)], rivals)) == 5 + parts
 
 
 @pytest.mark.parametrize(("ending", "probability"), [("用电高峰来了", 0.011), ("晚高峰来了", 0.2)])

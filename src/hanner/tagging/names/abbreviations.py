@@ -21,6 +21,8 @@ _KIND = re.compile(
     "|科学院|研究[院所]|医院|(?:人民)?(?:法|检察)院|电视台|通讯社|(?:证券)?交易所|事务所|俱乐部"
     "|代表团|办公[室厅]|总[局署]|[部委局厅署院社队厂所])$"
 )
+_NEEDLESS_KIND = re.compile("银行|[大中]学|学院|医院|事务所|俱乐部|队")
+"""清华 is 清华大学, but 欧盟 is not 欧盟委员会."""
 _BODY = re.compile("委员会|银行|[大中小]学|学院|医院|研究[院所]|出版社|电视台|协会")
 _FILLER = re.compile("[和与及暨]|监督管理|管理|监督|城乡|[省市县区]")
 _GENERIC = re.compile(
@@ -51,6 +53,7 @@ def _parsed(name: str) -> _Name:
     stems = [bare.removesuffix(kind)]
     while place := _PLACE.match(stems[-1]) or (stems[1:] and _DISTRICT.match(stems[-1])):
         stems.append(stems[-1][place.end() :])
+    stems[1:1] = [stem[1:] for stem in stems if stem.startswith("中央")]  # as in 央视
     return _Name(tuple(stems), kind, name[len(bare) :])
 
 
@@ -90,7 +93,8 @@ def _abbreviates_company(short: _Name, full: _Name) -> bool:
         if rest != brand and (short.legal_form == "集团" or not _GENERIC.fullmatch(rest)):
             return False
     # A town that we do not know may stand before the brand.
-    brands = [brand] if full.stems[1:] else [brand, brand[2:], brand[3:]]
+    has_town = "有限" in full.legal_form and not full.stems[1:]
+    brands = [brand, brand[2:], brand[3:]] if has_town else [brand]
     if any(_is_branded(own, each) for each in brands):
         return True
     if own[:2] == brand[:2] and own[2:] and own[-2:] == brand[-2:]:
@@ -117,6 +121,8 @@ def _abbreviates_body(short: _Name, name: str, full: _Name) -> bool:
         if not ending and (short.kind or _PLACE.fullmatch(own) or _GENERIC.fullmatch(own)):
             continue
         if not ending and _BODY.search(full.stems[0]):
+            continue
+        if not ending and own in full.stems and not _NEEDLESS_KIND.fullmatch(full.kind):
             continue
         for stem in full.stems:
             # The rest of a word may go, as in 北大 and 工信部, but not a whole one.
@@ -155,3 +161,12 @@ def is_nameless(name: str) -> bool:
 def place_forms(name: str) -> list[str]:
     """北京 for 北京市, and 广西 for 广西壮族自治区."""
     return [found[1]] if (found := _DIVISION.fullmatch(name)) else []
+
+
+def brand_forms(name: str) -> list[str]:
+    """澜栖网络科技 and 澜栖 for 杭州澜栖网络科技有限公司."""
+    parsed = _parsed(name)
+    if parsed.kind or not parsed.legal_form or is_nameless(brand := parsed.stems[-1]):
+        return []
+    own = next(brand[:end] for end in range(1, len(brand) + 1) if _GENERIC.fullmatch(brand, end))
+    return [brand, own]

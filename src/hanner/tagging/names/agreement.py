@@ -5,8 +5,11 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from operator import attrgetter
 
 from hanner.document import Entity, Span
+from hanner.tagging.names.abbreviations import place_forms
 from hanner.tagging.names.evidence import Evidence
+from hanner.tagging.names.people import personal_forms
 from hanner.tagging.ordinary_words import is_inside_a_word, ordinary_words, straddles
+from hanner.tagging.phrases import occurrences
 
 Rivals = Mapping[tuple[int, int, str], float]
 """The probabilities of spans that are off the best path."""
@@ -17,11 +20,16 @@ _UNSEEN = 0.05
 """Stands in for the probability of a string that is no rival, unless it is an ordinary word."""
 _ALONE = 0.45
 """A rival so likely needs no evidence, if it displaces nothing."""
-_BREAKING, _MOST_BREAKING = 1.0, 20.0
+_BREAKING, _MOST_BREAKING = 0.75, 20.0
 """To break up a longer name takes so much more evidence, and its factor has a limit."""
-_MOST_ORDINARY = 50.0
+_SURE, _MOST_ORDINARY = 0.8, 50.0
+"""A name that is also an ordinary word needs one mention so sure, and its factor has a limit."""
+_JOINING = 0.2
+"""The least probability of a span that makes one name of several."""
 _MASK = "某"
 """A masked name has a rule of its own, which knows that 于某日 holds none."""
+_STRAY = 2
+"""So many characters beside a person or an organisation may have been taken in by mistake."""
 _CONTEXT = 6
 
 
@@ -41,47 +49,74 @@ class _Weighing:
     def overlapping(self, start: int, end: int) -> Sequence[Entity]:
         return self._names[bisect_left(self._ends, start + 1) : bisect_left(self._starts, end)]
 
-    def challenger(self, start: int, end: int, label: str) -> Entity | None:
+    def _challenger(self, start: int, end: int, label: str) -> Entity | None:
         """The span as an entity, if the evidence lifts it above what the best path has there."""
         name, held = self._text[start:end], self.overlapping(start, end)
-        own = probability = self._rivals.get((start, end, label), 0)
-        covers = not held or (start <= held[0].start and held[-1].end <= end)
-        if not (own or covers):
+        own = self._rivals.get((start, end, label), 0)
+        breaks = bool(held) and (held[0].start < start or end < held[-1].end)
+        if len(held) > 1 and own < _JOINING:
             return None
-        factor = self._evidence.factor(name, label, own if covers else own + _BREAKING)
-        against = max(map(self._weight, held)) if held else 1 - own
+        if breaks and not (own and self._may_break(start, end, label, held)):
+            return None
+        factor = self._evidence.factor(name, label, own + breaks * _BREAKING)
+        if not held:
+            against = 1 - own
+        elif own and not breaks and held[0].text != name and held[0].label != "PER":
+            # The part's other mentions may be cut short in the same way, so they do not count.
+            against = max(entity.score for entity in held)
+        else:
+            against = max(map(self._weight, held))
         if factor == 1 or factor * max(own, _UNSEEN) <= against:
             return None
         first = max(start - _CONTEXT, 0)
         around = self._text[first : end + _CONTEXT].translate(self._folding)
         span = start - first, end - first
         is_ordinary = around[slice(*span)] in ordinary_words()
-        if not covers or (is_ordinary and not held):
-            most = _MOST_ORDINARY if covers else _MOST_BREAKING
-            factor = 1 if is_inside_a_word(around, *span) else min(factor, most)
+        if is_ordinary and self._evidence.surest[name] < _SURE:
+            return None
+        if breaks or (is_ordinary and not held):
+            most = _MOST_BREAKING if breaks else _MOST_ORDINARY
+            factor = 0 if is_inside_a_word(around, *span) else min(factor, most)
         elif own < _UNSEEN and not is_ordinary and _MASK not in name:
-            is_other_words = straddles(around, *span) or is_inside_a_word(around, *span)
-            probability = own if is_other_words else _UNSEEN
-        if factor == 1 or (weight := probability * factor) <= against:
+            own = own if straddles(around, *span) or is_inside_a_word(around, *span) else _UNSEEN
+        if (weight := own * factor) <= against:
             return None
         score = min(weight / (weight + against), self._evidence.surest[name])
         return Entity(start, end, label, name, round(score, 4))
+
+    def _may_break(self, start: int, end: int, label: str, held: Sequence[Entity]) -> bool:
+        """Whether what a span leaves of a longer name is a stray end, or a name of its own.
+
+        That 北京 is all through a text says nothing against 北京观复博物馆.
+        """
+        before, after = self._text[held[0].start : start], self._text[end : held[-1].end]
+        if self._text[start:end] in personal_forms(held[0].text) and held[0].label == "PER":
+            return False
+        return all(
+            len(rest) <= (0 if label == "LOC" else _STRAY)
+            or rest in self._evidence.labels
+            or edge in "（(《“"
+            or (label == "LOC" == held[0].label and (place_forms(rest) or rest in ordinary_words()))
+            for rest, edge in ((before, before[-1:]), (after, after[:1]))
+        )
 
     def _weight(self, entity: Entity) -> float:
         return entity.score * self._evidence.factor(entity.text, entity.label, entity.score)
 
     def challengers(self) -> Iterator[Entity]:
-        tagged = {(entity.start, entity.end): entity.label for entity in self._names}
-        for name, label in self._evidence.labels.items():
-            for start in self._evidence.places[name]:
-                end = start + len(name)
-                if tagged.get((start, end)) != label and (
-                    won := self.challenger(start, end, label)
-                ):
-                    yield won
+        text, labels = self._text, self._evidence.labels
         for (start, end, label), probability in self._rivals.items():
-            if probability >= _ALONE and not self.overlapping(start, end):
-                yield Entity(start, end, label, self._text[start:end], probability)
+            has_evidence = labels.get(text[start:end]) == label
+            if has_evidence and (won := self._challenger(start, end, label)):
+                yield won
+            elif probability >= _ALONE and not self.overlapping(start, end):
+                yield Entity(start, end, label, text[start:end], probability)
+        # A name that is no ordinary word may also be one where the network saw nothing.
+        words, tagged = ordinary_words(), {(e.start, e.end, e.label) for e in self._names}
+        for start, end in occurrences(text, [name for name in labels if name not in words]):
+            span = start, end, labels[text[start:end]]
+            if span not in tagged and span not in self._rivals and (won := self._challenger(*span)):
+                yield won
 
 
 def _claim(taken: bytearray, entity: Entity | Span) -> bool:
@@ -121,10 +156,10 @@ def agreed(
     taken = bytearray(len(text))
     for span in fixed:
         _claim(taken, span)
-    challengers.sort(key=lambda entity: (entity.start - entity.end, -entity.score, entity.start))
+    challengers.sort(key=lambda entity: (entity.start - entity.end, -entity.score, entity.span))
     won = [entity for entity in challengers if _claim(taken, entity)]
-    lost = {loser for entity in won for loser in weighing.overlapping(entity.start, entity.end)}
-    if displaced := [entity for entity in names if entity in lost]:
+    lost = {e.start: e for winner in won for e in weighing.overlapping(winner.start, winner.end)}
+    if displaced := [lost[start] for start in sorted(lost)]:
         rest = sorted(_remainders(text, rivals, won, displaced), key=lambda e: (-e.score, e.span))
         won += [entity for entity in rest if _claim(taken, entity)]
-    return sorted([*won, *(e for e in names if e not in lost)], key=attrgetter("start"))
+    return sorted([*won, *(e for e in names if e.start not in lost)], key=attrgetter("start"))

@@ -12,6 +12,16 @@ _COMPARED = 64
 """A short form is compared with so many names at most, which keeps a list of companies linear."""
 
 
+def _people(names: Mapping[str, int]) -> list[tuple[str, str]]:
+    pairs = []
+    for name in names:
+        forms = personal_forms(name)
+        # Where a text keeps to someone's first name, the surname alone is a relative's.
+        is_familiar = len(forms) > 1 and names.get(forms[0], 0) > 1
+        pairs += [(form, name) for form in (forms[:1] if is_familiar else forms) if form in names]
+    return pairs
+
+
 def _organisations(names: Mapping[str, str]) -> list[tuple[str, str]]:
     """`names` maps each to its folded form."""
     having = defaultdict[str, list[str]](list)
@@ -31,20 +41,21 @@ def _organisations(names: Mapping[str, str]) -> list[tuple[str, str]]:
 
 
 def full_names(
-    names: Collection[str],
+    names: Mapping[str, int],
     kind: str,
     defined: Collection[tuple[str, str]],
     folding: Mapping[int, int],
 ) -> dict[str, str]:
-    """Maps short forms to full names, among the distinct `names` of one `kind`: PER, LOC or ORG.
+    """Maps short forms to full names, among the counted `names` of one `kind`.
 
-    `defined` are the pairs that the text itself states, and they overrule any guess.
+    That is PER, LOC or ORG. The pairs that the text has `defined` overrule any guess.
     """
     if kind == "ORG":
         pairs = _organisations({name: name.translate(folding) for name in names})
+    elif kind == "PER":
+        pairs = _people(names)
     else:
-        forms = personal_forms if kind == "PER" else place_forms
-        pairs = [(form, name) for name in names for form in forms(name) if form in names]
+        pairs = [(form, name) for name in names for form in place_forms(name) if form in names]
     if not (pairs or defined):
         return {}
     guessed, stated = defaultdict[str, set[str]](set), defaultdict[str, set[str]](set)

@@ -1,6 +1,6 @@
 """The pass over a text once all of its sentences are tagged."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from operator import attrgetter
 from typing import Self
@@ -10,7 +10,7 @@ from hanner.runtime.engine import Engine
 from hanner.tagging.dictionary import Constraints
 from hanner.tagging.names.agreement import FLOOR, Rivals, agreed
 from hanner.tagging.names.definitions import OPENINGS, defined_forms
-from hanner.tagging.names.evidence import Evidence
+from hanner.tagging.names.evidence import Evidence, Mention
 from hanner.tagging.names.people import personal_forms
 from hanner.tagging.names.short_forms import full_names
 
@@ -29,37 +29,24 @@ def _definitions(text: str, found: Sequence[Entity], label: str) -> list[tuple[s
     ]
 
 
-def _mentions(
-    text: str, names: Sequence[Entity], rivals: Rivals
-) -> Iterator[tuple[str, str, float]]:
-    people: dict[str, float] = {}
-    for entity in names:
-        if len(entity.text) > 1:
-            yield entity.text, entity.label, entity.score
-            if entity.label == "PER":
-                people[entity.text] = max(entity.score, people.get(entity.text, 0))
-    for (start, end, label), probability in rivals.items():
-        if end - start > 1:
-            yield text[start:end], label, probability
-    for person, score in people.items():
-        yield from ((form, "PER", score) for form in personal_forms(person))
-    yield from ((form, "ORG", _DEFINED) for form, _ in _definitions(text, names, "ORG"))
+def _mentions(text: str, names: Sequence[Entity], rivals: Rivals) -> list[Mention]:
+    mentions = [(e.text, e.label, e.score) for e in names if e.end - e.start > 1]
+    people = dict(sorted((name, score) for name, label, score in mentions if label == "PER"))
+    mentions += [(form, "PER", p) for name, p in people.items() for form in personal_forms(name)]
+    mentions += [(form, "ORG", _DEFINED) for form, _ in _definitions(text, names, "ORG")]
+    return mentions + [(text[s:e], label, p) for (s, e, label), p in rivals.items() if e - s > 1]
 
 
-def _may_repeat(text: str, names: Sequence[Entity]) -> bool:
-    """A quick test for one sentence, which seldom has a name or a given name twice."""
-    for entity in names:
-        if entity.label in NAME_LABELS and len(name := entity.text) > 1:
-            if text.count(name[-2:] if entity.label == "PER" else name) > 1:
+def _may_disagree(text: str, found: Sequence[Entity]) -> bool:
+    """A quick test for one sentence, which seldom has a name or a given name left untagged."""
+    for entity in found:
+        if (label := entity.label) in NAME_LABELS and len(name := entity.text) > 1:
+            count = text.count(key := name[-2:] if label == "PER" else name)
+            if count > 1 and count > sum(e.text.count(key) for e in found if e.label == label):
                 return True
-            if text[entity.end : entity.end + 1] in OPENINGS and defined_forms(text, entity.end):
-                return True
-    return False
-
-
-def _is_tidy(rival: str) -> bool:
-    """Not with a blank, a quotation mark or half a pair of brackets at an end."""
-    return rival[0].isalnum() and rival[-1].isalnum()
+    return ("(" in text or "（" in text or "称" in text or "稱" in text) and bool(
+        _definitions(text, found, "ORG")
+    )
 
 
 @dataclass(frozen=True)
@@ -79,18 +66,20 @@ class WholeText:
         self, text: str, found: list[Entity], rivals: Rivals | None, constraints: Constraints
     ) -> list[Entity]:
         """`rivals` is None for one sentence. Terms and entities of other labels never change."""
-        if not self.labels or (rivals is None and not _may_repeat(text, found)):
+        if not self.labels or (rivals is None and not _may_disagree(text, found)):
             return found
         rivals = {
             span: probability
             for span, probability in (rivals or {}).items()
-            if probability > FLOOR and span[2] in self.labels and _is_tidy(text[span[0] : span[1]])
+            if probability > FLOOR and span[2] in self.labels
+            # Not with a blank, a quotation mark or half a pair of brackets at an end.
+            if text[span[0]].isalnum() and text[span[1] - 1].isalnum()
         }
         terms = {span.start for span in constraints.forced}
         sources = [entity for entity in found if entity.label in self.labels]
         names = [entity for entity in sources if entity.start not in terms]
         others = [e for e in found if e.label not in self.labels or e.start in terms]
-        evidence = Evidence(text, _mentions(text, sources, rivals))
+        evidence = Evidence(_mentions(text, sources, rivals))
         fixed: list[Entity | Span] = [*others, *constraints.forbidden]
         mended = agreed(text, names, rivals, evidence, self.folding, fixed)
         return found if mended is names else sorted([*mended, *others], key=attrgetter("start"))
@@ -99,10 +88,11 @@ class WholeText:
         """With its full name as each short form's value."""
         if len(found) < 2:
             return found
-        groups: dict[str, set[str]] = {}
+        groups: dict[str, dict[str, int]] = {}
         for entity in found:
             if entity.label in NAME_LABELS:
-                groups.setdefault(entity.label, set()).add(entity.text)
+                counts = groups.setdefault(entity.label, {})
+                counts[entity.text] = counts.get(entity.text, 0) + 1
         links: dict[str, dict[str, str]] = {}
         for label, names in groups.items():
             if len(names) > 1:
