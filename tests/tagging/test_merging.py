@@ -57,3 +57,9 @@ def test_a_users_label_beats_an_identifier_unless_it_lies_inside():
 )
 def test_a_doubtful_masked_name_needs_the_network(learned, expected):
     assert settled("黄树某说", learned, [("树某", "PER", 0)]) == expected
+
+
+def test_an_amount_in_figures_is_no_part_of_a_person():
+    amount = ("5元", "MONEY", 1)
+    assert settled("付5元", [("付5元", "PER", 0.5)], [amount]) == [amount]
+    assert settled("5元店", [("5元店", "ORG", 0.5)], [amount]) == [("5元店", "ORG", 0.5)]

@@ -9,7 +9,7 @@ from typing import TypeVar
 
 from hanner.corpus.nesting import apart, ordered
 from hanner.document import Entity, Span
-from hanner.rules import IDENTIFIERS
+from hanner.rules import IDENTIFIERS, QUANTITIES
 from hanner.rules.masked_names import PERSON
 from hanner.tagging.dictionary import Constraints
 from hanner.tagging.gaps import trimmed
@@ -42,9 +42,9 @@ def _part(text: str, entity: Entity, start: int, end: int) -> Entity:
     return replace(entity, start=start, end=end, text=text[start:end])
 
 
-def _beside(text: str, name: Entity, identifier: Entity) -> list[Entity]:
-    """What is left of a name that ran into an identifier, as 张三 is of 张三138."""
-    sides = ((name.start, identifier.start), (identifier.end, name.end))
+def _beside(text: str, name: Entity, ruled: Entity) -> list[Entity]:
+    """What is left of a name that ran into a number, as 张三 is of 张三138."""
+    sides = ((name.start, ruled.start), (ruled.end, name.end))
     words = (_WORDS.search(text, start, end) for start, end in sides if start < end)
     return [_part(text, name, *match.span()) for match in words if match][:1]
 
@@ -56,9 +56,12 @@ def _settled(text: str, ruled: Entity, others: list[Entity]) -> list[Entity]:
     is_all_names = all(other.label in _NAMES for other in others)
     if first.span == ruled.span:
         return [replace(ruled, score=ruled.score or first.score)]
+    is_figure = ruled.label in QUANTITIES and any(map(str.isdigit, ruled.text))
+    if (ruled.label in IDENTIFIERS and is_all_names) or (
+        is_figure and all(other.label == PERSON for other in others)  # 付5元 is nobody
+    ):
+        return [ruled, *(part for name in others for part in _beside(text, name, ruled))]
     if ruled.label in IDENTIFIERS:
-        if is_all_names:
-            return [ruled, *(part for name in others for part in _beside(text, name, ruled))]
         return others if reaches_beyond or first.span[:2] == ruled.span[:2] else [ruled]
     if ruled.label == PERSON == first.label == last.label:
         if first.start == ruled.start and not reaches_beyond:  # 马 of 马某
