@@ -1,4 +1,4 @@
-# The runs behind docs/results.md, in the order that `python -m pipeline grid` takes them.
+# The runs behind docs/research/runs.md, in the order that `python -m pipeline grid` takes them.
 resources: full
 runs:
   - {systems: [clgp], datasets: [resume, weibo], seeds: [1, 2, 3], resources: rich}

@@ -1,5 +1,5 @@
-# docs/parameters.md explains every entry. Vary one with `dvc exp run -S train.lr=0.006`.
-dataset: pku98  # pku98, resume, weibo, msra, cluener, custom, and more in docs/data.md
+# docs/research/parameters.md explains every entry. Vary one with `dvc exp run -S train.lr=0.006`.
+dataset: pku98  # pku98, resume, weibo, msra, cluener, custom, and more in docs/research/data.md
 resources: bundled  # bundled, full, rich
 model: clgp-small  # a preset of src/hanner/training/presets.yaml
 seed: 1

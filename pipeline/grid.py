@@ -184,5 +184,5 @@ def _stop(process: subprocess.Popen[bytes]) -> None:
 
 
 def table() -> None:
-    """Rewrite the tables in docs/results.md from metrics/results.csv."""
+    """Rewrite the tables in docs/research/runs.md from metrics/results.csv."""
     results.write_tables(list(declared()))

@@ -1,4 +1,4 @@
-"""The tables of docs/parameters.md, from the declarations of the presets and settings."""
+"""The tables of docs/research/parameters.md, from the declarations of the presets and settings."""
 
 from pathlib import Path
 
@@ -7,7 +7,7 @@ from hanner.training.presets import preset, presets
 from hanner.training.settings import TrainingSettings
 from pipeline.pages import fill, markdown
 
-PAGE = Path("docs/parameters.md")
+PAGE = Path("docs/research/parameters.md")
 
 
 def _spelled(default: object) -> str:
@@ -15,7 +15,7 @@ def _spelled(default: object) -> str:
 
 
 def reference() -> None:
-    """Rewrite the tables in docs/parameters.md from the presets and settings."""
+    """Rewrite the tables in docs/research/parameters.md from the presets and settings."""
     rows = [(f"`{name}`", preset(name).about) for name in presets()["models"]]
     fill(PAGE, "pipeline reference: presets", markdown(("Preset", "System"), rows))
     tables = [

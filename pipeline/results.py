@@ -12,8 +12,8 @@ if TYPE_CHECKING:
     import pandas as pd
 
 RESULTS = paths.METRICS / "results.csv"
-PUBLISHED = Path("docs/published.csv")
-PAGE = Path("docs/results.md")
+PUBLISHED = Path("docs/research/published.csv")
+PAGE = Path("docs/research/runs.md")
 _ASIDES = {"test_short_f1": "under 250 characters", "test_inner_recall": "inner recall"}
 _FIGURES = ["dev_f1", "test_precision", "test_recall", "test_f1", *_ASIDES]
 _RECORD = ["train_seconds", "hardware", "commit"]
@@ -95,7 +95,7 @@ def _tables(declared: list[Run]) -> str:
         sections.setdefault(title, {})[run._replace(seed=0)] = None
     lines = []
     for title, runs in sections.items():
-        lines += [f"### {title}", ""]
+        lines += [f"## {title}", ""]
         lines += ["| System | Seeds | Dev F1 | Test F1 | Published | Command |", "|---" * 6 + "|"]
         for run in runs:
             rows = groups.get((run.dataset, run.system, run.overrides, run.resources))

@@ -33,7 +33,7 @@ from pipeline.pages import fill, markdown
 from pipeline.pretraining import paths
 
 TABLE, PLOT = paths.FIGURES / "few-labels.csv", paths.FIGURES / "few-labels.png"
-PAGE = Path("docs/pretraining.md")
+PAGE = Path("docs/research/pretraining.md")
 SYSTEMS = ["pretrained", "frozen-bert", "clgp-small", "spacy"]
 CORPORA = ["resume", "cluener", "address", "video-music-book"]
 SIZES = [300, 1000]

@@ -1,4 +1,4 @@
-# docs/pretraining.md explains every entry.
+# docs/research/pretraining.md explains every entry.
 seed: 1
 device: auto
 

@@ -54,7 +54,7 @@ class Repository:
 @pytest.fixture(scope="module")
 def first_run(tmp_path_factory):
     path = tmp_path_factory.mktemp("dvc") / "repository"
-    for name in [*_COPIED, "docs/published.csv", "docs/results.md"]:
+    for name in [*_COPIED, "docs/research/published.csv", "docs/research/runs.md"]:
         (path / name).parent.mkdir(parents=True, exist_ok=True)
         (shutil.copytree if (ROOT / name).is_dir() else shutil.copy)(ROOT / name, path / name)
     params = yaml.safe_load((ROOT / "params.yaml").read_bytes())
@@ -202,6 +202,6 @@ def test_the_grid_adds_each_row_once_and_runs_the_experiments_own_code(repositor
     ).itertuples()
     assert (row.overrides, row.hardware) == ("train.epochs=1", "this copy")
     assert repository("git rev-parse HEAD").stdout.startswith(row.commit)
-    assert f"| {100 * row.test_f1:.2f} |" in (repository.path / "docs/results.md").read_text(
+    assert f"| {100 * row.test_f1:.2f} |" in (repository.path / "docs/research/runs.md").read_text(
         "utf-8"
     )

@@ -37,7 +37,7 @@ def test_a_run_on_all_of_train_has_no_dev_score(copy):
 def test_distilled_rows_have_a_table_of_their_own(copy):
     run = Run("clgp", "weibo", "full", 1, "")
     results.write_tables([run, run._replace(system="clgp-distilled"), run._replace(system="can")])
-    *_, plain, taught = results.PAGE.read_text("utf-8").split("### ")
+    *_, plain, taught = results.PAGE.read_text("utf-8").split("## ")
     assert "`can`" in plain
     assert "distilled" not in plain
     assert taught.startswith("weibo, with a teacher")

@@ -1,4 +1,4 @@
-"""The settings that a backbone is built from. docs/parameters.md is made from their docstrings."""
+"""The settings that a backbone is built from. Their docstrings go into the manual."""
 
 from typing import Annotated, Literal, Self
 

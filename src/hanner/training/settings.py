@@ -1,4 +1,4 @@
-"""How a network learns. docs/parameters.md is made from these docstrings."""
+"""How a network learns. docs/research/parameters.md is made from these docstrings."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
