@@ -92,6 +92,8 @@ def merged(
     text: str, constraints: Constraints, learned: list[Entity], ruled: list[Entity]
 ) -> list[Entity]:
     """The dictionary comes first. A rule replaces the names inside its match, as 美 in 5美元."""
+    if not (constraints.forced or ruled):  # as in most texts
+        return _apart(learned) if len(learned) > 1 else learned
     forced = [Entity(*span, text[span.start : span.end], 1.0) for span in constraints.forced]
     if any(constraints):
         ruled = [

@@ -1,5 +1,6 @@
 """The steps of tagging a text: cut it into jobs, run jobs in batches, and gather its entities."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import date
@@ -18,6 +19,7 @@ from hanner.tagging.names.whole_text import WholeText
 from hanner.tagging.ruling import Ruling
 
 _UNCONSTRAINED = Constraints([], [])
+_BLANK = re.compile(r"\s")
 
 
 @dataclass(slots=True)
@@ -107,13 +109,16 @@ class Steps:
             found = overlaid(text, constraints, owner.entities, owner.ruled)
         else:
             found = merged(text, constraints, owner.entities, owner.ruled)
-            found = list(filter(None, map(trimmed, found)))
+            if _BLANK.search(text):
+                found = list(filter(None, map(trimmed, found)))
         if self.whole_text:
             rivals = None if owner.is_one_piece else owner.rivals
             found = self.whole_text.agreed(text, found, rivals, constraints)
         found = self.ruling.without_bare_nouns(found)
         if self.whole_text:
             found = self.whole_text.linked(text, found)
+        if owner.read.places is None:
+            return found
         return [owner.read.restored(entity, owner.given) for entity in found]
 
     def rivals(self, owner: Text) -> list[Entity]:

@@ -13,11 +13,13 @@ from hanner.tagging.names.definitions import OPENINGS, defined_forms
 from hanner.tagging.names.evidence import Evidence, Mention
 from hanner.tagging.names.people import personal_forms
 from hanner.tagging.names.short_forms import full_names
+from hanner.tagging.ordinary_words import ordinary_words
 
 NAME_LABELS = ("PER", "LOC", "ORG")
 """Other labels may depend on the sentence, as a buyer and a seller do, so they are left alone."""
 _DEFINED = 10.0
 """The evidence that a definition gives to its short form."""
+_FEW = 16
 
 
 def _definitions(text: str, found: Sequence[Entity], label: str) -> list[tuple[str, str]]:
@@ -37,16 +39,38 @@ def _mentions(text: str, names: Sequence[Entity], rivals: Rivals) -> list[Mentio
     return mentions + [(text[s:e], label, p) for (s, e, label), p in rivals.items() if e - s > 1]
 
 
+def _may_define(text: str) -> bool:
+    return "（" in text or "(" in text or "称" in text or "稱" in text or "写" in text
+
+
 def _may_disagree(text: str, found: Sequence[Entity]) -> bool:
     """A quick test for one sentence, which seldom has a name or a given name left untagged."""
     for entity in found:
-        if (label := entity.label) in NAME_LABELS and len(name := entity.text) > 1:
-            count = text.count(key := name[-2:] if label == "PER" else name)
-            if count > 1 and count > sum(e.text.count(key) for e in found if e.label == label):
+        label = entity.label
+        count = text.count(key := entity.text[-2:] if label == "PER" else entity.text)
+        if count > 1 and len(key) > 1 and label in NAME_LABELS:
+            count -= sum([e.text.count(key) for e in found if e.label == label or e.text != key])
+            if count > 0 and (label == "PER" or key not in ordinary_words()):
                 return True
-    return ("(" in text or "（" in text or "称" in text or "稱" in text) and bool(
-        _definitions(text, found, "ORG")
-    )
+    return _may_define(text) and bool(_definitions(text, found, "ORG"))
+
+
+def _may_link(text: str, found: Sequence[Entity]) -> bool:
+    """A quick test for a few entities: a short form, or an abbreviation's start, is in another."""
+    if len(found) > _FEW:
+        return True
+    joined = "\n".join({entity.text for entity in found})
+    for entity in found:
+        name = entity.text
+        if len(name) > 1 and joined.count(key := name[0] if entity.label == "ORG" else name) > 1:
+            for other in found:
+                if (
+                    other.label == entity.label
+                    and key in other.text
+                    and len(other.text) > len(name)
+                ):
+                    return True
+    return _may_define(text) and any(defined_forms(text, entity.end) for entity in found)
 
 
 @dataclass(frozen=True)
@@ -86,7 +110,7 @@ class WholeText:
 
     def linked(self, text: str, found: list[Entity]) -> list[Entity]:
         """With its full name as each short form's value."""
-        if len(found) < 2:
+        if len(found) < 2 or not _may_link(text, found):
             return found
         groups: dict[str, dict[str, int]] = {}
         for entity in found:
