@@ -1,15 +1,15 @@
 import json
 import sys
-import tomllib
+from importlib.metadata import version
 
 import pytest
 from PIL import Image
 
+from hanner import __version__
 from hanner.document import Document, Span
 from tests.support import (
     CASES,
     HANNER,
-    ROOT,
     SENTENCE,
     SENTENCE_SPANS,
     hanner,
@@ -98,8 +98,9 @@ def test_no_redirection_writes_to_an_input(model, tmp_path, arguments):
 
 
 def test_version():
-    declared = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]["version"]
-    assert hanner("--version").stdout == f"hanner {declared}\n"
+    assert (
+        hanner("--version").stdout == f"hanner {__version__}\n" == f"hanner {version('hanner')}\n"
+    )
 
 
 @pytest.mark.parametrize(

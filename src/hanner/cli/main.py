@@ -1,3 +1,5 @@
+import gc
+import sys
 from typing import Annotated
 
 import typer
@@ -35,4 +37,14 @@ def _options(
 
 
 def main() -> None:
-    run(app, "hanner")
+    # Start-up makes many objects and no garbage, and typer would prepare every command.
+    gc.freeze()
+    gc.set_threshold(50_000)
+    commands = app.registered_commands
+    asked = [c for c in commands if c.callback and sys.argv[1:2] == [c.callback.__name__]]
+    app.registered_commands = asked or commands
+    try:
+        run(app, "hanner")
+    finally:
+        app.registered_commands = commands
+        gc.freeze()  # or Python would collect all of it at exit

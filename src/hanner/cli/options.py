@@ -18,7 +18,7 @@ Model = Annotated[Path, typer.Argument(help="A model folder, or general for the 
 ModelAndInputs = Annotated[
     list[Path] | None,
     typer.Argument(
-        metavar="[MODEL] [INPUT]...",
+        metavar="[MODEL] INPUT",
         help="A model folder, unless you want the ready model; then files or folders, or -.",
     ),
 ]
