@@ -78,19 +78,20 @@ def speed(
     _report(figures)
 
 
-def rounding(model: ModelPath = paths.MODEL) -> None:
-    """Score a model on dev as it is exported, and in torch's floats."""
+def rounding(corpus: Path, model: ModelPath = paths.MODEL) -> None:
+    """Score a model on a labelled file as it is exported, and in torch's floats."""
     from hanner.evaluation.scores import predict, score
     from hanner.runtime.engine import Engine
     from hanner.runtime.shipped import locate
     from hanner.tagging.tagger import Tagger
     from hanner.training.storage import eager_engine, load_model
 
-    dev, trained = read_corpus(paths.split("dev")), load_model(model)
+    dev, trained = read_corpus(corpus), load_model(model)
     eager = eager_engine(trained.network, trained.featuriser())
     exported = replace(eager, emissions=Engine.open(locate(model)).emissions)
     engines = {"exported_f1": exported, "torch_f1": eager}
-    _report({name: score(dev, predict(Tagger(e), dev))["f1"] for name, e in engines.items()})
+    scores = {name: score(dev, predict(Tagger(e), dev)) for name, e in engines.items()}
+    _report({name: round(100 * found["f1"], 2) for name, found in scores.items()})
 
 
 def train_speed(repeats: Count = 3) -> None:

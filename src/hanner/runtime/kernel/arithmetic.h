@@ -1,5 +1,5 @@
-// Elementary functions that a compiler can vectorise. They use only + − × ÷, in a fixed order, so
-// every processor gives the same bits.
+// Elementary functions that a compiler can vectorise. They use only the four basic operations, in
+// a fixed order, so every processor gives the same bits.
 #pragma once
 #include "kernel.h"
 

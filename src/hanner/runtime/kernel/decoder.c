@@ -151,8 +151,9 @@ static Size find_rivals(Chain chain, const Work *work, int32_t text, double floo
                 bool is_best = best < best_end && best->start == start &&
                                best->end == whole.place + 1 && best->label == label;
                 if (!is_best && count < room && log_probability(chain, work, whole) >= least)
-                    rivals[count++] = (Span){text, (int32_t)start, (int32_t)whole.place + 1,
-                                             (int32_t)label, rounded_probability(chain, work, whole)};
+                    rivals[count++] =
+                        (Span){text, (int32_t)start, (int32_t)whole.place + 1, (int32_t)label,
+                               rounded_probability(chain, work, whole)};
                 if (open.place + 1 == chain.length || log_probability(chain, work, open) < least)
                     break;
                 whole = extended(chain, open, E), open = extended(chain, open, I);
@@ -185,7 +186,8 @@ static bool pin_if_tagged(Chain chain, const Constraint *term, const Span *spans
 }
 
 static Size constrained_path(Chain chain, const Work *work, int32_t text,
-                             const Constraint *constraints, Size count, Span *spans, double *score) {
+                             const Constraint *constraints, Size count, Span *spans,
+                             double *score) {
     for (Size i = 0; i < count; i++)
         if (constraints[i].label != FORBIDDEN) pin(chain, &constraints[i]);
     for (Size round = 0;; round++) {

@@ -1,4 +1,4 @@
-// Linear layers in int8. Each row of inputs has a scale of its own, so rows never affect each other.
+// Linear layers in int8. Each row of inputs has its own scale, so no row affects another.
 #pragma once
 #include "arithmetic.h"
 #include "tile.h"

@@ -139,12 +139,13 @@ static void recur(const Cell *cell, bool is_leftward, const Text *texts, Size co
 
 static void score(const Network *network, Size characters, const Buffers *b, float *scores) {
     const Linear *head = &network->head;
+    Size tags = network->tags;
     for (Size first = 0; first < characters; first += CHUNK) {
         Size rows = fewer(characters - first, CHUNK);
         linear(head, b->below + first * head->inputs, b->scales + first, rows, b->products);
         for (Size row = 0; row < rows; row++)
-            for (Size tag = 0; tag < network->tags; tag++)
-                scores[(first + row) * network->tags + tag] = b->products[row * head->outputs + tag];
+            for (Size tag = 0; tag < tags; tag++)
+                scores[(first + row) * tags + tag] = b->products[row * head->outputs + tag];
     }
 }
 

@@ -101,7 +101,8 @@ static inline void sweep(Chain chain, bool is_leftward, Paths paths, Sweep out, 
     Size labels = chain.crf->labels, tags = 4 * labels + 1, row = row_size(chain.crf);
     Size place = is_leftward ? chain.length - 1 : 0, step = is_leftward ? -1 : 1;
     float *here = spare, *arrivals = out.arrivals + place * row;
-    for (Size tag = 0; tag < tags; tag++) arrivals[tag] = tag <= 2 * labels ? way->start[tag] : NEVER;
+    for (Size tag = 0; tag < tags; tag++)
+        arrivals[tag] = tag <= 2 * labels ? way->start[tag] : NEVER;
     out.shifts[place] = 0;
 
     for (Size left = chain.length - 1; left; left--, place += step) {

@@ -55,7 +55,8 @@ static inline void tile(const int8_t *weights, const uint8_t *bytes, Size inputs
     __m256i total[8], quads[4];
     for (int part = 0; part < 8; part++) total[part] = _mm256_setzero_si256();
     for (Size input = 0; input < inputs; input += 16, weights += 16 * BLOCK) {
-        for (int i = 0; i < 4; i++) quads[i] = _mm256_set1_epi32(((const Quad *)(bytes + input))[i]);
+        for (int i = 0; i < 4; i++)
+            quads[i] = _mm256_set1_epi32(((const Quad *)(bytes + input))[i]);
         for (int part = 0; part < 8; part++) {
             __m256i narrow = _mm256_setzero_si256();
             for (int i = 0; i < 4; i++) {
@@ -66,7 +67,8 @@ static inline void tile(const int8_t *weights, const uint8_t *bytes, Size inputs
             total[part] = _mm256_add_epi32(total[part], wide);
         }
     }
-    for (int part = 0; part < 8; part++) _mm256_storeu_si256((__m256i *)sums[0] + part, total[part]);
+    for (int part = 0; part < 8; part++)
+        _mm256_storeu_si256((__m256i *)sums[0] + part, total[part]);
 }
 
 #elif defined(__ARM_FEATURE_DOTPROD)

@@ -54,7 +54,8 @@ static inline void word_sets(const Lexicon *lexicon, const int32_t *folded, Size
                 waiting = 0;
             }
             matches[waiting++] = (Match){start, last, word};
-            for (Size i = 0; i < width; i += 32) __builtin_prefetch(lexicon->rows + word * width + i);
+            for (Size i = 0; i < width; i += 32)
+                __builtin_prefetch(lexicon->rows + word * width + i);
             __builtin_prefetch(lexicon->scales + word);
             __builtin_prefetch(lexicon->learned_ids + word);
         }
