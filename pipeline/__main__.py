@@ -10,6 +10,7 @@ from pipeline.glyphs import glyphs
 from pipeline.grid import grid, table
 from pipeline.lexicon import lexicon
 from pipeline.pinyin import pinyin
+from pipeline.redaction import redaction
 from pipeline.reference import reference
 from pipeline.tradeoff import tradeoff
 from pipeline.train import train
@@ -21,6 +22,7 @@ for command in (
     *STAGES,
     grid,
     table,
+    redaction,
     reference,
     tradeoff,
     footprint,

@@ -8,12 +8,23 @@ from hanner.errors import HannerError
 from hanner.rules.today import Day
 from hanner.runtime.shipped import GENERAL
 from hanner.tagging.dictionary import Dictionary, DictionaryLike
+from hanner.tagging.redaction.redactor import Redactor
 from hanner.tagging.results import Entities
 from hanner.tagging.tagger import Tagger
 from hanner.training.api import evaluate, train
 
 __version__ = "0.1.0"
-__all__ = ["Dictionary", "Entities", "Entity", "HannerError", "Tagger", "evaluate", "load", "train"]
+__all__ = [
+    "Dictionary",
+    "Entities",
+    "Entity",
+    "HannerError",
+    "Redactor",
+    "Tagger",
+    "evaluate",
+    "load",
+    "train",
+]
 
 
 def load(

@@ -6,7 +6,7 @@ import openpyxl
 import pytest
 
 from hanner.files.reading import Reading
-from hanner.files.rewriting import Piece, pieces, rewrite
+from hanner.files.rewriting import PASSAGE, Piece, Source, passages, pieces, rewrite
 
 
 def rewritten(path):
@@ -17,8 +17,8 @@ def rewritten(path):
         return piece.text.replace("王芳", "[PER_1]").replace("13800138000", "[PHONE_1]")
 
     out = io.TextIOWrapper(io.BytesIO(), "utf-8", newline="", write_through=True)
-    rewrite(path, Reading(), change, out)
-    assert seen == list(pieces(path, Reading()))
+    rewrite(Source(path, Reading()), change, out)
+    assert seen == list(pieces(Source(path, Reading())))
     return out.buffer.getvalue(), seen
 
 
@@ -46,8 +46,15 @@ def test_a_workbook_keeps_its_visible_cells_and_their_types(tmp_path):
     book.create_sheet("藏").sheet_state = "hidden"
     book.save(tmp_path / "a.xlsx")
     data, seen = rewritten(tmp_path / "a.xlsx")
-    assert Piece("13800138000", "手机") in seen
+    assert Piece("13800138000", "手机", 2, is_number=True) in seen
     assert {s.title: list(s.values) for s in openpyxl.load_workbook(io.BytesIO(data))} == {
         "Sheet": [("姓名", "手机", "日期"), ("[PER_1]", "[PHONE_1]", day), ("好", 2.5, True)],
-        "_PER_1_": [("[PER_1]",)],
+        "【PER_1】": [("[PER_1]",)],
     }
+
+
+def test_a_long_text_is_parted_after_a_sentence_and_not_at_a_wrapped_line():
+    text = "王\n芳来了。" * PASSAGE
+    parts = list(passages([text[:1001], text[1001:]]))
+    assert "".join(parts) == text
+    assert all(part.endswith("。") and len(part) <= 2 * PASSAGE for part in parts)

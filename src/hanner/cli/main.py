@@ -9,6 +9,7 @@ from hanner.cli.convert import convert
 from hanner.cli.count import count
 from hanner.cli.evaluate import evaluate
 from hanner.cli.explain import explain
+from hanner.cli.redact import redact, restore
 from hanner.cli.running import new_app, run
 from hanner.cli.serve import serve
 from hanner.cli.suggest import suggest
@@ -17,7 +18,19 @@ from hanner.cli.tag_batch import tag_batch
 from hanner.cli.train import train
 
 app = new_app("Chinese named-entity recognition.")
-for command in (train, tag, count, suggest, evaluate, convert, explain, serve, tag_batch):
+for command in (
+    train,
+    tag,
+    count,
+    redact,
+    restore,
+    suggest,
+    evaluate,
+    convert,
+    explain,
+    serve,
+    tag_batch,
+):
     app.command()(command)
 
 

@@ -1,10 +1,12 @@
 """Pass every text in a file through a function, and write the file again in its own form."""
 
+import codecs
 import csv
 import io
 import json
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any, NamedTuple, TextIO
@@ -15,88 +17,144 @@ from hanner.files.headings import SAMPLE_ROWS
 from hanner.files.json_records import json_values
 from hanner.files.output.records import as_text, json_line
 from hanner.files.output.sheets import write_xlsx
-from hanner.files.reading import MAX_LINE, Reading, decoded_blocks
+from hanner.files.reading import BLOCK_BYTES, MAX_LINE, Reading, decoded_blocks, detect_encoding
 from hanner.files.sheets import Sheet
 from hanner.files.tables import as_table
 
+PASSAGE = 8000
+# In order of preference. A line end alone comes last, since it may lie inside a wrapped name.
+_PASSAGE_ENDS = [re.compile(rf"(?s:.+){end}") for end in (r"\n\r?\n", "[。！？][\r\n]*", "[\r\n]")]
+_NOT_IN_TITLES = str.maketrans("[]*?:/\\", "【】＊？：／＼")
+_LONGEST_TITLE = 31
+
 
 class Piece(NamedTuple):
-    """A line, a cell, a JSON key or value, or a document. `heading` is its column's, or its key."""
+    """A passage of text, a cell, a sheet's name, or a JSON key or value.
+
+    `heading` is its column's, or its key. `column` counts a row's cells from 1.
+    """
 
     text: str
     heading: str = ""
+    column: int = 0
+    is_number: bool = False
 
 
-Change = Callable[[Piece], str]
+Change = Callable[[Piece], str | int | float]
 
 
-def _changed(value: Any, heading: str, change: Change) -> Any:
+class Source(NamedTuple):
+    """A file that can be read twice. One that cannot, such as a pipe, has a `copy`."""
+
+    path: Path
+    options: Reading
+    copy: io.BufferedIOBase | None = None
+
+    @property
+    def format(self) -> str:
+        return format_of(self.path, self.options.format) or "text"
+
+    @property
+    def written_format(self) -> str:
+        """Documents come out as plain text, and Parquet as CSV."""
+        is_document = FORMATS[self.format].kind == "document"
+        return "text" if is_document else "csv" if self.format == "parquet" else self.format
+
+    @property
+    def written_suffix(self) -> str:
+        is_same = self.written_format == self.format != "xlsx"
+        return self.path.suffix if is_same else FORMATS[self.written_format].suffixes[0]
+
+    @contextmanager
+    def opened(self) -> Iterator[io.BufferedIOBase]:
+        if self.copy:
+            self.copy.seek(0)
+            yield self.copy
+        else:
+            with self.path.open("rb") as stream:
+                yield stream
+
+
+def passages(blocks: Iterable[str]) -> Iterator[str]:
+    """The same text in parts of some thousand characters, which end where sentences do."""
+    held, size = list[str](), 0
+    for block in blocks:
+        start = 0
+        while len(block) - start + size > PASSAGE and start < len(block):
+            stop = start + PASSAGE
+            cut = next(filter(None, (end.match(block, start, stop) for end in _PASSAGE_ENDS)), None)
+            held.append(block[start : cut.end() if cut else stop])
+            start, size = start + len(held[-1]), size + len(held[-1])
+            if cut:
+                yield "".join(held)
+                held, size = [], 0
+            elif size > MAX_LINE:
+                raise HannerError(f"a text runs for over {MAX_LINE:,} characters without a break")
+        held.append(block[start:])
+        size += len(held[-1])
+    if size:
+        yield "".join(held)
+
+
+def _changed(value: Any, change: Change, heading: str = "", column: int = 0) -> Any:
     """A number or a date that does not change keeps its type."""
     if isinstance(value, HannerError):
         raise value
     if isinstance(value, list):
-        return [_changed(item, heading, change) for item in value]
+        return [_changed(item, change, heading, column) for item in value]
     if isinstance(value, dict):
         changed: dict[str, Any] = {}
         for key, item in value.items():
-            name = _changed(key, "", change)
+            name = str(_changed(key, change))
             while name in changed:
                 name += "_"
-            changed[name] = _changed(item, key, change)
+            changed[name] = _changed(item, change, f"{heading}/{key}" if heading else key)
         return changed
     if value is None or isinstance(value, bool) or value == "":
         return value
-    text = value if isinstance(value, str) else as_text(value)
-    return value if (new := change(Piece(text, heading))) == text else new
+    text = str(value) if isinstance(value, str) else as_text(value)
+    if len(text) > PASSAGE:
+        return "".join(str(change(Piece(part, heading, column))) for part in passages([text]))
+    new = change(Piece(text, heading, column, isinstance(value, int | float)))
+    return value if new == text else new
 
 
 def _rows(sheet: Sheet, options: Reading, change: Change) -> Iterator[list[Any]]:
     head = list(islice(sheet.rows, 2 * SAMPLE_ROWS + (options.header or 0)))
     header = as_table(sheet._replace(rows=iter(head)), options).header
-    headings: list[Any] = []
+    headings: list[str] = []
     for _, cells in chain(head, sheet.rows):
         if isinstance(cells, HannerError):
             raise cells
-        pairs = zip(cells, chain(headings, [""] * len(cells)), strict=False)
-        yield [_changed(cell, str(heading), change) for cell, heading in pairs]
-        headings = header if cells is header else headings
+        pairs = enumerate(zip(cells, chain(headings, [""] * len(cells)), strict=False), 1)
+        yield [_changed(cell, change, heading, column) for column, (cell, heading) in pairs]
+        headings = list(map(str, header)) if cells is header else headings
 
 
-def _lines(stream: io.BufferedIOBase, name: str, options: Reading) -> Iterator[tuple[str, str]]:
-    """Each line, or each paragraph, and the line ends after it exactly as they are."""
-    ends = r"((?:\r?\n[^\S\r\n]*)+\r?\n)" if options.paragraphs else r"([\r\n]+)"
-    rest = ""
-    for block in decoded_blocks(stream, name, options.encoding):
-        *parts, rest = [rest + block] if options.whole else re.split(ends, rest + block)
-        if len(rest) > MAX_LINE:
-            raise HannerError(f"{name} has a text of over {MAX_LINE:,} characters")
-        yield from zip(parts[::2], parts[1::2], strict=True)
-    yield rest, ""
-
-
-def _parts(path: Path, options: Reading, change: Change) -> Iterator[Any]:
+def _parts(source: Source, change: Change) -> Iterator[Any]:
     """A table's sheets, each with its changed rows, or else the strings of the changed file."""
-    name, format = str(path), FORMATS[format_of(path, options.format) or "text"]
-    with path.open("rb") as stream:
+    name, format, options = str(source.path), FORMATS[source.format], source.options
+    with source.opened() as stream:
         if format.kind == "table":
             for sheet in format.read(stream, name, options):
-                title = re.sub(r"[\[\]*?:/\\]", "_", _changed(sheet.title, "", change))[:31]
-                yield sheet._replace(title=title), _rows(sheet, options, change)
+                title = str(_changed(sheet.title, change)).translate(_NOT_IN_TITLES)
+                yield sheet._replace(title=title[:_LONGEST_TITLE]), _rows(sheet, options, change)
         elif format.kind == "json":
             for number, value in chain.from_iterable(json_values(stream, name, options.encoding)):
-                value = _changed(value, "", change)
+                value = _changed(value, change)
                 if not number:
                     yield json.dumps(value, ensure_ascii=False, indent=2) + "\n"
                 else:
                     yield "\n" if value == "" else json_line(value)
-        elif format.kind == "document":
-            yield _changed(format.read(stream, name, options).text, "", change) + "\n"
         else:
-            for text, end in _lines(stream, name, options):
-                yield _changed(text, "", change) + end
+            if format.kind == "document":
+                blocks = iter([format.read(stream, name, options).text + "\n"])
+            else:
+                blocks = decoded_blocks(stream, name, options.encoding)
+            yield from (str(change(Piece(passage))) for passage in passages(blocks))
 
 
-def pieces(path: Path, options: Reading) -> Iterator[Piece]:
+def pieces(source: Source) -> Iterator[Piece]:
     """All that `rewrite` would pass to its function, in the same order. No piece is empty."""
     seen: list[Piece] = []
 
@@ -104,29 +162,37 @@ def pieces(path: Path, options: Reading) -> Iterator[Piece]:
         seen.append(piece)
         return piece.text
 
-    for part in _parts(path, options, note):
+    for part in _parts(source, note):
         for _ in [part] if isinstance(part, str) else part[1]:
             yield from seen
             seen.clear()
     yield from seen
 
 
-def written_suffix(path: Path, options: Reading) -> str:
-    """Documents come out as plain text, and Parquet as CSV."""
-    format = format_of(path, options.format) or "text"
-    changed = {"parquet": ".csv", "xlsx": ".xlsx"}.get(format, path.suffix)
-    return ".txt" if FORMATS[format].kind == "document" else changed
+def _mark_and_line_end(source: Source) -> tuple[str, str]:
+    """As the file has them. Excel needs a byte-order mark on a table that was not UTF-8 before."""
+    kind = FORMATS[source.format].kind
+    with source.opened() as stream:
+        head = stream.read(BLOCK_BYTES)
+    encoding = "utf-8" if kind != "table" else source.options.encoding or detect_encoding(head)
+    is_marked = head.startswith(codecs.BOM_UTF8) and kind != "document"
+    is_marked |= not encoding.lower().startswith(("utf-8", "utf8", "ascii"))
+    is_bare = b"\n" in head and not head.partition(b"\n")[0].endswith((b"\r", b"\r\0"))
+    return "\ufeff" * is_marked, "\n" if is_bare else "\r\n"
 
 
-def rewrite(path: Path, options: Reading, change: Change, out: TextIO) -> None:
+def rewrite(source: Source, change: Change, out: TextIO) -> None:
     """Only what went through `change` is written: no comment, link, property or hidden cell."""
-    parts = _parts(path, options, change)
-    if format_of(path, options.format) == "xlsx":
+    parts = _parts(source, change)
+    if source.format == "xlsx":
         write_xlsx(((sheet.title, rows) for sheet, rows in parts), out.buffer)
         return
+    mark, end = ("\ufeff", "\r\n") if source.format == "parquet" else _mark_and_line_end(source)
+    out.write(mark)
     for part in parts:
         if isinstance(part, str):
             out.write(part)
         else:
-            out.write("\ufeff")  # for Excel
-            csv.writer(out, delimiter=part[0].delimiter or ",").writerows(part[1])
+            csv.writer(out, delimiter=part[0].delimiter or ",", lineterminator=end).writerows(
+                part[1]
+            )

@@ -12,6 +12,7 @@ import prometheus_client as prometheus
 import uvicorn
 from fastapi import FastAPI, HTTPException, Request
 from fastapi.responses import HTMLResponse, Response
+from pydantic import BaseModel
 from starlette.requests import ClientDisconnect
 
 from hanner import __version__
@@ -20,7 +21,9 @@ from hanner.errors import HannerError
 from hanner.files.output.pages import render
 from hanner.files.output.records import Tagged
 from hanner.runtime.machine import usable_cores
+from hanner.serving import redaction
 from hanner.serving.messages import (
+    Answer,
     Description,
     Refusal,
     TagRequest,
@@ -42,7 +45,7 @@ class _Metrics:
         self.registry = registry = prometheus.CollectorRegistry()
         prometheus.ProcessCollector(registry=registry)
         self.requests = prometheus.Counter(
-            "hanner_requests", "Requests to tag, by their status", ["status"], registry=registry
+            "hanner_requests", "Requests with texts, by their status", ["status"], registry=registry
         )
         self.seconds = prometheus.Histogram(
             "hanner_request_seconds", "The time to answer one", registry=registry
@@ -88,6 +91,16 @@ async def _read_body(request: Request, limit: int) -> bytes:
     return bytes(body)
 
 
+def _described(asked: type[BaseModel], answered: type[BaseModel]) -> dict[str, Any]:
+    """A route reads its own body, so that it can stop at the limit, and so must describe it."""
+    schema = {"application/json": {"schema": asked.model_json_schema()}}
+    return {
+        "response_model": answered,
+        "responses": {status: {"model": Refusal} for status in (400, 413, 422, 503)},
+        "openapi_extra": {"requestBody": {"required": True, "content": schema}},
+    }
+
+
 def create_app(
     tagger: Tagger,
     *,
@@ -101,6 +114,7 @@ def create_app(
     labels, metrics, queue = tagger.known_labels, _Metrics(), _Queue(max_queue)
     metrics.queued.set_function(lambda: queue.size)
     scheduler = Scheduler(tagger, threads or usable_cores(), metrics.characters.observe)
+    hiding = redaction.Redaction(tagger, threads or usable_cores())
     page = "".join(render("service.html", labels=labels))
 
     async def answer(request: Request, body: bytes) -> Response:
@@ -127,17 +141,7 @@ def create_app(
         results = b", ".join(result.encode(errors="backslashreplace") for result in await work)
         return Response(b'{"results": [%b]}' % results, media_type="application/json")
 
-    # The route reads its own body, so that it can stop at the limit.
-    schema = {"application/json": {"schema": TagRequest.model_json_schema()}}
-
-    @app.post(
-        "/v1/tag",
-        response_model=TagResponse,
-        responses={status: {"model": Refusal} for status in (400, 413, 422, 503)},
-        openapi_extra={"requestBody": {"required": True, "content": schema}},
-    )
-    async def tag(request: Request) -> Response:
-        """Find the entities of each text."""
+    async def guarded(request: Request, answer: Answer) -> Response:
         started, status = time.perf_counter(), 500
         try:
             body = await _read_body(request, max_body)
@@ -151,6 +155,21 @@ def create_app(
         finally:
             metrics.requests.labels(status).inc()
             metrics.seconds.observe(time.perf_counter() - started)
+
+    @app.post("/v1/tag", **_described(TagRequest, TagResponse))
+    async def tag(request: Request) -> Response:
+        """Find the entities of each text."""
+        return await guarded(request, answer)
+
+    @app.post("/v1/redact", **_described(redaction.RedactRequest, redaction.RedactResponse))
+    async def redact(request: Request) -> Response:
+        """Hide the personal data in some texts. The caller keeps the key."""
+        return await guarded(request, hiding.redact)
+
+    @app.post("/v1/restore", **_described(redaction.RestoreRequest, redaction.RestoreResponse))
+    async def restore(request: Request) -> Response:
+        """Put the hidden text back in place of its placeholders."""
+        return await guarded(request, hiding.restore)
 
     @app.get("/v1/model")
     async def model() -> Description:

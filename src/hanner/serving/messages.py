@@ -1,9 +1,10 @@
 """What the HTTP service takes and gives."""
 
+from collections.abc import Awaitable, Callable
 from itertools import chain
-from typing import Any
+from typing import Any, TypeVar
 
-from fastapi import HTTPException
+from fastapi import HTTPException, Request, Response
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from hanner.errors import HannerError, unknown
@@ -14,6 +15,9 @@ from hanner.rules.today import as_day
 from hanner.tagging.rows import dated
 
 MAX_TEXTS = 10_000
+
+Answer = Callable[[Request, bytes], Awaitable[Response]]
+M = TypeVar("M", bound=BaseModel)
 
 
 class TagRequest(BaseModel):
@@ -62,7 +66,7 @@ class Description(BaseModel):
     max_texts: int = MAX_TEXTS
 
 
-def parsed(body: bytes, labels: list[str]) -> tuple[TagRequest, list[Row]]:
+def validated(body: bytes, kind: type[M]) -> M:
     try:
         value = parse_json(body.decode("utf-8-sig"), "the body")
     except UnicodeDecodeError:
@@ -72,16 +76,21 @@ def parsed(body: bytes, labels: list[str]) -> tuple[TagRequest, list[Row]]:
     if not isinstance(value, dict):
         raise HTTPException(422, 'the body must be an object such as {"texts": ["…"]}')
     try:
-        asked = TagRequest.model_validate(value)
+        return kind.model_validate(value)
+    except ValidationError as error:
+        fault = error.errors()[0]
+        place = ".".join(map(str, fault["loc"][:2]))
+        raise HTTPException(422, f"{place}: {fault['msg']}") from None
+
+
+def parsed(body: bytes, labels: list[str]) -> tuple[TagRequest, list[Row]]:
+    asked = validated(body, TagRequest)
+    try:
         if strange := [label for label in asked.labels or () if label not in labels]:
             raise unknown("label", strange[0][:100], labels)
         today = as_day(asked.today)
         rows: Block = [row_of(item, asked.column)._replace(today=today) for item in asked.texts]
         return asked, list(chain(*without_faults(dated([rows], asked.today_column))))
-    except ValidationError as error:
-        fault = error.errors()[0]
-        place = ".".join(map(str, fault["loc"][:2]))
-        raise HTTPException(422, f"{place}: {fault['msg']}") from None
     except HannerError as error:
         raise HTTPException(422, str(error)) from None
 

@@ -109,6 +109,11 @@ class Tagger:
         return self._engine
 
     @property
+    def terms(self) -> dict[str, str]:
+        """The dictionary's, with their labels."""
+        return self._dictionary.terms if self._dictionary else {}
+
+    @property
     def known_labels(self) -> list[str]:
         """With the dictionary's."""
         listed = self._dictionary.terms.values() if self._dictionary else ()

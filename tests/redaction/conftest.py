@@ -1,0 +1,8 @@
+import pytest
+
+import hanner
+
+
+@pytest.fixture(scope="session")
+def ready():
+    return hanner.load()
