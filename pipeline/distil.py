@@ -32,11 +32,12 @@ def teacher() -> None:
 
     from hanner.training.train import train
 
+    settings = given.teacher_settings()
     train(
-        read_corpus(paths.split("train")),
-        read_corpus(paths.split("dev")),
+        read_corpus(paths.split("train"), nested=settings.network.nested),
+        read_corpus(paths.split("dev"), nested=settings.network.nested),
         paths.TEACHER,
-        settings=given.teacher_settings(),
+        settings=settings,
         **start_of(given.teacher_model, given),
         seed=given.teacher.seed,
         device=given.device,

@@ -15,7 +15,7 @@ def evaluate() -> None:
     """Score the exported model on dev and test, against all their spans."""
     from hanner.evaluation.scores import named_and_nominal, predict, score, unseen_recall
 
-    given, tagger = params.load(), Tagger(paths.MODEL)
+    given, tagger = params.load(), Tagger(paths.MODEL, agree=False)
     train = read_corpus(paths.split("train"), nested=True)
     scores, parts = {}, ["dev", "test"]
     if given.whole_train:

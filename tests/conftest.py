@@ -15,10 +15,12 @@ from hanner.features.glyphs import build_glyphs
 from hanner.features.pinyin import Pinyin
 from hanner.features.variants import build_folding
 from hanner.files.writing import replacing
+from hanner.training.distillation import lesson
 from hanner.training.presets import resolve
 from hanner.training.resources import Resources
 from hanner.training.train import train
-from tests.support import NAMES, TEXTS, corpus
+from tests import support
+from tests.support import NAMES, TEXTS, corpus, nested, write_corpus
 
 settings.register_profile("quick", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("quick")
@@ -114,6 +116,18 @@ def model(once, resources):
 
 
 @pytest.fixture(scope="session")
+def nested_model(once, model):
+    """It goes on from a flat model."""
+
+    def make(folder):
+        write_corpus(folder / "train.jsonl", map(nested, corpus(400)))
+        options = ["--nested", "--init", model, "--epochs", 5, "-o", "m"]
+        support.hanner("train", "train.jsonl", *options, cwd=folder)
+
+    return once("nested", make) / "m"
+
+
+@pytest.fixture(scope="session")
 def tagger(model):
     return hanner.load(model)
 
@@ -132,6 +146,13 @@ def tiny_bert(tmp_path_factory):
     torch.manual_seed(0)
     transformers.BertModel(config).save_pretrained(folder)
     return str(folder)
+
+
+@pytest.fixture
+def tiny_teacher(tiny_bert, monkeypatch):
+    """A new teacher takes the random encoder in place of BERT."""
+    small = {"bert": tiny_bert, "bert_states": 1, "epochs": 2}
+    monkeypatch.setattr(lesson, "resolve", lambda name: resolve(name, overrides=small))
 
 
 @pytest.fixture

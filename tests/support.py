@@ -9,12 +9,14 @@ import socket
 import subprocess
 import sys
 import tempfile
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
 from hypothesis import strategies as st
 
 from hanner.cli.main import app
+from hanner.corpus.nesting import ordered
 from hanner.document import Document, Span
 from hanner.files.output.records import Tagged, as_jsonl
 
@@ -59,6 +61,12 @@ def corpus(size, seed=0):
             text += part
         documents.append(Document(text, tuple(spans)))
     return documents
+
+
+def nested(document):
+    start = document.text.find("北京大学")
+    more = [Span(start, start + 4, "SCHOOL"), Span(start, start + 2, "LOC")] * (start >= 0)
+    return replace(document, spans=tuple(ordered([*document.spans, *more])))
 
 
 def write_corpus(path, documents):

@@ -97,12 +97,12 @@ def rounding(corpus: Path, model: ModelPath = paths.MODEL) -> None:
 def train_speed(repeats: Count = 3) -> None:
     """Time a training epoch beside a plain loop over the same network."""
     from hanner.training.devices import Worker, choose_device, describe
-    from hanner.training.examples import Examples
+    from hanner.training.examples import Examples, Material
     from hanner.training.storage import load_model
     from pipeline.benchmarks.training import compare
 
     model = load_model(paths.MODEL)
     documents = read_corpus(paths.split("train"))
-    examples = Examples(documents, labels_of(documents), model.featuriser())
+    examples = Examples(Material(gold=documents), labels_of(documents), model.featuriser())
     device = choose_device(params.load().device)
     _report({"hardware": describe(device), **compare(model, examples, Worker(device), repeats)})

@@ -58,7 +58,7 @@ def _ours(
         featuriser = replace(
             featuriser, states=_states.setdefault(system, cache(featuriser.states))
         )
-    return predict(Tagger(eager_engine(model.network, featuriser)), test)
+    return predict(Tagger(eager_engine(model.network, featuriser), agree=False), test)
 
 
 def _run(system: str, corpus: str, size: int) -> dict[str, Any]:

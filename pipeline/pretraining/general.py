@@ -117,5 +117,5 @@ def general() -> None:
     parts = corpora | {"cluener": partial, "varied": varied, "model_labelled": taught.documents}
     sizes = {name: sum(len(document.text) for document in part) for name, part in parts.items()}
     dev = [relabelled(document, names) for document in read_corpus(paths.split(corpus, "dev"))]
-    f1 = score(dev, predict(Tagger(paths.GENERAL), dev))["f1"]
+    f1 = score(dev, predict(Tagger(paths.GENERAL, agree=False), dev))["f1"]
     write_json(paths.FIGURES / "general.json", {"characters": sizes, "dev_f1": round(f1, 4)})

@@ -40,7 +40,7 @@ def _trained(documents: list[Document], seed: int) -> Tagger:
             export=False,
         )
         model = load_model(out)
-        return Tagger(eager_engine(model.network, model.featuriser()))
+        return Tagger(eager_engine(model.network, model.featuriser()), agree=False)
 
 
 def _characters(documents: list[Document]) -> int:

@@ -50,9 +50,9 @@ def test_convert():
         ("train {plain} --dev {other} -o m --model pretrained --resources full", "its own"),
         ("tag absent.txt", "not a model or a file"),
         ("tag {model} --text 王 --labels PRE", "did you mean 'PER'"),
-        ("train {plain} --out m --unlabelled {other}", "need --teacher"),
+        ("train {plain} --out m --exclude {other}", "need --unlabelled"),
         ("train {plain} --out {model} --teacher {model}", "replace its teacher"),
-        ("train {plain} --dev {other} --out m --model clgp-distilled", "needs --teacher"),
+        ("train {plain} --dev {other} --out m --model clgp-distilled", "needs --unlab"),
         ("train {plain} --dev {other} --out m --init {model} --teacher absent", "not a model"),
     ],
 )

@@ -10,14 +10,14 @@ from hanner.errors import HannerError
 from hanner.evaluation.scores import predict, score
 from hanner.training.distillation import lesson as lessons
 from hanner.training.distillation.labelling import label
-from hanner.training.examples import Examples
+from hanner.training.examples import Examples, Material
 from hanner.training.model_labelled import ModelLabelled
 from hanner.training.presets import resolve
 from hanner.training.train import train
 from tests import support
 from tests.conftest import SMALL
 from tests.model.test_systems import trained
-from tests.support import SENTENCE, SENTENCE_SPANS, TEXTS, corpus, spans_of, write_corpus
+from tests.support import SENTENCE, SENTENCE_SPANS, TEXTS, corpus, nested, spans_of, write_corpus
 
 FEW = [Document(SENTENCE, tuple(SENTENCE_SPANS)), Document("新华社", (Span(0, 3, "ORG"),))]
 MANY = [document.text for document in corpus(500, seed=3)]
@@ -54,7 +54,7 @@ def test_labels_of_any_text_are_saved_whole(model, tmp_path):
 
 def test_targets_follow_the_students_order_of_labels(labelled):
     labels, batch = labelled.labels[::-1], np.arange(8)
-    best = labelled.targets(batch, labels)["marginals"].argmax(axis=2).T
+    best = labelled.targets(batch, labels)["marginals"][0].argmax(axis=2).T
     for tags, document in zip(best, labelled.documents, strict=False):
         assert document.spans or not tags.any()
         for start, _, name in document.spans:
@@ -63,7 +63,8 @@ def test_targets_follow_the_students_order_of_labels(labelled):
 
 def test_an_epoch_has_every_sentence_and_no_mixed_batch(labelled, resources):
     settings = resolve()
-    examples = Examples(FEW, labelled.labels, resources.featuriser(settings.network), labelled)
+    material = Material(gold=FEW, model_labelled=labelled)
+    examples = Examples(material, labelled.labels, resources.featuriser(settings.network))
     plan = examples.plan(settings, (1, 0))
     assert list(np.bincount(np.concatenate(plan))) == [1] * (2 + len(labelled.documents))
     assert all(max(batch) < 2 or min(batch) >= 2 for batch in plan)
@@ -94,13 +95,11 @@ def test_the_command(model, tmp_path, more, left_out):
     assert spans_of(hanner.load(tmp_path / "student").tag(SENTENCE)) == SENTENCE_SPANS
 
 
-def test_a_new_teacher_and_its_labels_outlive_a_stopped_student(tiny_bert, monkeypatch):
-    small = {"bert": tiny_bert, "bert_states": 1, "epochs": 2}
-    monkeypatch.setattr(lessons, "resolve", lambda name: resolve(name, overrides=small))
-    given = {"gold": corpus(40), "dev": FEW, "labels": ["PER"], "exclude": [], "copies": 0}
+def test_a_new_teacher_and_its_labels_outlive_a_stopped_student(tiny_teacher, monkeypatch):
+    teaching = lessons.Teaching(Path("bert"), MANY, excluded=[], copies=0)
 
     def lesson():
-        return lessons.lesson(Path("bert"), MANY, **given, seed=1, device="cpu")
+        return lessons.lesson(teaching, gold=corpus(40), dev=FEW, seed=1, device="cpu")
 
     with pytest.raises(KeyboardInterrupt), lesson() as first:
         raise KeyboardInterrupt
@@ -110,3 +109,14 @@ def test_a_new_teacher_and_its_labels_outlive_a_stopped_student(tiny_bert, monke
     with lesson() as second:
         assert second.digest() == first.digest()
     assert not list(Path(os.environ["HANNER_CACHE"], "lessons").iterdir())
+
+
+def test_a_nested_student_learns_every_layer_from_its_teacher(nested_model, model, tmp_path):
+    (tmp_path / "pool.txt").write_text("\n".join(MANY), "utf-8")
+    given = {"init": model, "nested": True, "unlabelled": tmp_path / "pool.txt", "epochs": 5}
+    hanner.train(FEW, tmp_path / "m", teacher=nested_model, **given)
+    test = list(map(nested, corpus(60, seed=4)))
+    scores = score(test, predict(hanner.load(tmp_path / "m"), test))
+    assert min(scores["f1"], scores["inner"]["recall"]) > 0.9
+    with pytest.raises(HannerError, match="needs a teacher that was trained with --nested"):
+        hanner.train(FEW, tmp_path / "m", teacher=model, **given)

@@ -15,7 +15,16 @@ import hanner
 from hanner.corpus.read import read_corpus
 from hanner.document import Document, Span
 from tests.conftest import SMALL
-from tests.support import ROOT, SENTENCE, SENTENCE_SPANS, corpus, run, spans_of, write_corpus
+from tests.support import (
+    ROOT,
+    SENTENCE,
+    SENTENCE_SPANS,
+    corpus,
+    run,
+    spans_of,
+    warm_python,
+    write_corpus,
+)
 
 STAGES = list(yaml.safe_load((ROOT / "dvc.yaml").read_bytes())["stages"])
 _COPIED = [
@@ -32,8 +41,9 @@ _COPIED = [
 class Repository:
     def __init__(self, path):
         self.path = path
+        folders = [str(Path(python).parent) for python in (warm_python(), sys.executable)]
         self.environment = os.environ | {
-            "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}",
+            "PATH": os.pathsep.join([*folders, os.environ["PATH"]]),
             "DVC_SITE_CACHE_DIR": str(path.parent / "dvc-site"),
         }
 

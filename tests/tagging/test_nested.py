@@ -1,7 +1,6 @@
 """Nested entities, from a corpus to every output."""
 
 import json
-from dataclasses import replace
 from html.parser import HTMLParser
 
 import pytest
@@ -21,7 +20,7 @@ from hanner.tagging.merging import overlaid
 from hanner.tagging.suggestion import suggest
 from tests import support
 from tests.serving.test_http import serving
-from tests.support import corpus, records, spans_of, write_corpus
+from tests.support import records, spans_of
 
 TEXT = "王芳于2019年加入北京大学。"
 SPANS = [Span(0, 2, "PER"), Span(10, 14, "ORG"), Span(10, 14, "SCHOOL"), Span(10, 12, "LOC")]
@@ -37,21 +36,9 @@ documents = st.sets(spans, max_size=8).map(
 )
 
 
-def nested(document):
-    start = document.text.find("北京大学")
-    more = [Span(start, start + 4, "SCHOOL"), Span(start, start + 2, "LOC")] * (start >= 0)
-    return replace(document, spans=tuple(ordered([*document.spans, *more])))
-
-
 @pytest.fixture(scope="module")
-def folder(model, tmp_path_factory):
-    """It goes on from a flat model."""
-    folder = tmp_path_factory.mktemp("nested")
-    write_corpus(folder / "train.jsonl", map(nested, corpus(400)))
-    support.hanner(
-        "train", "train.jsonl", "--nested", "--init", model, "--epochs", 5, "-o", "m", cwd=folder
-    )
-    return folder
+def folder(nested_model):
+    return nested_model.parent
 
 
 def test_entities_come_by_start_and_then_longest_first(folder):

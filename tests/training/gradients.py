@@ -7,7 +7,7 @@ import numpy as np
 import torch
 
 from hanner.training.devices import joined
-from hanner.training.examples import Examples
+from hanner.training.examples import Examples, Material
 from hanner.training.objective import share, stepper_for
 from hanner.training.storage import load_model
 from tests.support import corpus
@@ -15,7 +15,7 @@ from tests.support import corpus
 
 def gradients(model, worker, sentences):
     model = load_model(model)  # in evaluation mode, so that nothing is dropped
-    examples = Examples(corpus(20, seed=5), model.labels, model.featuriser())
+    examples = Examples(Material(gold=corpus(20, seed=5)), model.labels, model.featuriser())
     examples.tags = [np.zeros_like(tags) for tags in examples.tags]  # wrong, for large gradients
     settings = model.settings.changed(clip=1e9, precision="fp32")
     stepper = stepper_for(model.network, settings, worker, total_steps=10)

@@ -22,7 +22,10 @@ def test_a_small_corpus_in_memory_trains_on_everything(model, tmp_path, caplog):
     given += [{"text": "今天没有会议。", "label": []}] * 20
     options = {"init": model, "epochs": 1, "relabel": {"ORG": "UNIT", "X": "O"}}
     result = hanner.train(given, tmp_path / "m", **options)
-    assert (len(result["epochs"]), hanner.load(tmp_path / "m").labels[3:]) == (1, ["EVENT", "UNIT"])
+    assert (len(result["epochs"]), hanner.load(tmp_path / "m").labels) == (
+        1,
+        ["LOC", "UNIT", "PER", "EVENT"],
+    )
     for said in (
         "on all 81 texts",
         "too few examples of EVENT (1)",
@@ -57,9 +60,11 @@ def test_each_text_is_tested_once_and_never_trained_on_then():
     assert all(test and not set(rest) & set(test) for rest, test in parts)
 
 
-def test_the_guides_commands(tmp_path):
+def test_the_guides_commands(tmp_path, tiny_teacher, monkeypatch, capsys, caplog):
     """Between them, a person is played by copying predictions into annotations."""
-    guide = (ROOT / "docs/own-labels.md").read_text("utf-8")
+    guide = (ROOT / "docs/own-labels.md").read_text("utf-8").partition("## Add a label")[0]
+    monkeypatch.chdir(tmp_path)
+    caplog.set_level("INFO")
     commands = re.findall(r"^hanner (.*)", guide, re.MULTILINE)
     documents = corpus(400)
     write_corpus(tmp_path / "first.jsonl", documents[:60])
@@ -73,19 +78,21 @@ def test_the_guides_commands(tmp_path):
         words = shlex.split(command)
         if "--folds" in words:
             words[words.index("--folds") + 1] = "2"
-        quick = ["--epochs", 3] * (words[0] == "train")
-        printed[words[0]] = support.hanner(*words, *quick, cwd=tmp_path).stdout
+        quick = ["--epochs", 3, "-S", "min_batches=8"] * (words[0] == "train")
+        support.invoke(*words, *quick)
+        printed[words[0]] = printed.get(words[0], "") + capsys.readouterr().out
         if words[0] == "suggest":
             tasks = json.loads((tmp_path / "next.json").read_text("utf-8"))
             assert len(tasks) == 100
             assert not {task["data"]["text"] for task in tasks} & {d.text for d in documents[:60]}
             exported = [task | {"annotations": task["predictions"]} for task in tasks]
             (tmp_path / "second.json").write_text(json.dumps(exported))
+    assert re.search("a download of 400 MB.* minutes", caplog.text)
     assert printed.keys() == {"train", "suggest", "evaluate", "tag"}
     assert all(
         "95% interval" in printed[name] and "ORG" in printed[name] for name in ("train", "evaluate")
     )
     assert spans_of(hanner.load(tmp_path / "my-model").tag(SENTENCE)) == SENTENCE_SPANS
     header, first = list(openpyxl.load_workbook(tmp_path / "tagged.xlsx").active.values)[:2]
-    assert (header[6:], first[6:]) == (("编号", "正文"), ("000", documents[0].text))
+    assert (header[-2:], first[-2:]) == (("编号", "正文"), ("000", documents[0].text))
     assert (tmp_path / "errors.html").exists()

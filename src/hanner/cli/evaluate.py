@@ -24,10 +24,15 @@ def evaluate(
     ] = None,
     dictionary: options.DictionaryFile = None,
     min_score: options.MinScore = 0.0,
+    agree: Annotated[
+        bool, typer.Option(help="Let the mentions of a name in one text weigh on each other.")
+    ] = True,
     labels: options.Labels = None,
     format: options.Format = None,
     encoding: options.Encoding = None,
     column: options.Column = None,
+    sheet: options.Sheet = None,
+    header: options.Header = None,
     relabel: options.Relabel = None,
     offsets: options.Offsets = None,
     tag_names: options.TagNames = None,
@@ -45,6 +50,7 @@ def evaluate(
         labels=options.label_list(labels),
         dictionary=dictionary,
         min_score=min_score,
+        agree=agree,
         **options.reading(context),
     )
     print_scores(scores, as_json=as_json)

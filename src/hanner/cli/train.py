@@ -39,7 +39,9 @@ def train(
     epochs: Annotated[int | None, typer.Option(help="By default, the preset's.")] = None,
     seed: Annotated[int, typer.Option(min=0, max=2**32 - 1)] = 1,
     device: Annotated[str, typer.Option(help="auto, cpu, cuda or cuda:N.")] = "auto",
-    init: Annotated[Path | None, typer.Option(help="A model to continue from.")] = None,
+    init: Annotated[
+        Path | None, typer.Option(help="A model to continue from. Its labels are kept.")
+    ] = None,
     assignments: Annotated[
         list[str] | None,
         typer.Option("--set", "-S", metavar="NAME=VALUE", help="Override a hyperparameter."),
@@ -47,19 +49,23 @@ def train(
     format: options.Format = None,
     encoding: options.Encoding = None,
     column: options.Column = None,
+    sheet: options.Sheet = None,
+    header: options.Header = None,
     relabel: options.Relabel = None,
     offsets: options.Offsets = None,
     tag_names: options.TagNames = None,
     skip_unlabelled: options.SkipUnlabelled = False,
     nested: options.Nested = False,
     teacher: Annotated[
-        Path | None, typer.Option(help="A model to distil from, or bert to train one.")
+        Path | None, typer.Option(help="A model to learn from; by default, a new one on BERT.")
     ] = None,
     unlabelled: Annotated[
-        list[Path] | None, typer.Option(help="Text for the teacher to label. Repeatable.")
+        list[Path] | None,
+        typer.Option(help="More text like TRAIN, for a teacher to label. Repeatable."),
     ] = None,
     exclude: Annotated[
-        list[Path] | None, typer.Option(help="Test text that it must not label. Repeatable.")
+        list[Path] | None,
+        typer.Option(help="Test text that the teacher must not label. Repeatable."),
     ] = None,
     copies: Annotated[
         int | None, typer.Option(min=0, help="Altered copies of TRAIN for it to label.")

@@ -40,6 +40,7 @@ class Corpus(NamedTuple):
     documents: list[Document]
     summary: str
     labels: list[str]
+    name: str
 
 
 def detect(lines: Lines) -> str | None:
@@ -184,7 +185,7 @@ def settled(
     for counted, verdict in ((notes.repairs, "was repaired"), (notes.doubts, "is doubtful")):
         if counts := "; ".join(f"{what}: {count}" for what, count in counted.items()):
             logger.warning("%s %s. %s", name, verdict, counts[0].upper() + counts[1:])
-    return Corpus(documents, checks.summary(documents, name, notes.format), labels)
+    return Corpus(documents, checks.summary(documents, name, notes.format), labels, str(name))
 
 
 def open_corpus(path: Path, options: CorpusOptions) -> Corpus:

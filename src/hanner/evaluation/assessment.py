@@ -1,12 +1,14 @@
 """Score a tagger on a user's labelled texts."""
 
 import logging
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple, TextIO
 
 from hanner.corpus.nesting import flattened
 from hanner.corpus.relabelling import relabel
 from hanner.corpus.splits import report_shared
+from hanner.corpus.unmarked import LEAST_EXPECTED
 from hanner.document import Document, labels_of, with_labels
 from hanner.errors import unknown
 from hanner.evaluation import scores
@@ -29,6 +31,13 @@ class Assessment(NamedTuple):
         )
 
 
+def _unmarked(gold: list[Document], predicted: list[Document], ruled: list[str]) -> list[str]:
+    """The labels that `gold` never has, if rules find them or they are too many for mistakes."""
+    marked, found = labels_of(gold), Counter(s.label for d in predicted for s in d.spans)
+    frequent = [label for label, count in found.items() if marked and count >= LEAST_EXPECTED]
+    return sorted({*ruled, *frequent} - {"O", *marked})
+
+
 def assess(
     tagger: Tagger,
     gold: list[Document],
@@ -48,9 +57,7 @@ def assess(
         if mistyped := [label for label in wanted if label not in known]:
             raise unknown("label", mistyped[0], sorted(known))
         gold, predicted = with_labels(gold, wanted), with_labels(predicted, wanted)
-    elif unscored := sorted(
-        {names.get(n, n) for n in tagger.engine.rules} - {"O", *labels_of(gold)}
-    ):
+    elif unscored := _unmarked(gold, predicted, [names.get(n, n) for n in tagger.engine.rules]):
         logger.info("the gold texts have no %s, so those are not scored", ", ".join(unscored))
         predicted = with_labels(predicted, known - set(unscored))
     if strange := [label for label in labels_of(gold) if label not in known]:

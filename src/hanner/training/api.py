@@ -3,6 +3,7 @@
 import logging
 import os
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -56,8 +57,9 @@ def train(
     """Train a model into the folder `out`, as `hanner train` does; `settings` is its `--set`.
 
     `corpus` and `dev` are each a path, several paths, or records. `reading` takes `relabel` (a
-    mapping), `tag_names` (a list), `nested`, `skip_unlabelled`, `offsets`, `column`, `format` and
-    `encoding`. The result has `epochs`, and with `folds`, scores as `evaluate` gives them.
+    mapping), `tag_names` (a list), `nested`, `skip_unlabelled`, `offsets`, `column`, `sheet`,
+    `header`, `format` and `encoding`. The result has `epochs`, and with `folds`, scores as
+    `evaluate` gives them.
     """
     if out is None and folds is None:
         raise HannerError("name the model's folder with --out")
@@ -65,8 +67,9 @@ def train(
         raise HannerError(
             "--init brings its own network and resources; drop --model and --resources"
         )
-    if not teacher and (unlabelled or exclude or copies is not None):
-        raise HannerError("--unlabelled, --exclude and --copies need --teacher")
+    teacher = teacher or ("bert" if unlabelled else None)
+    if not teacher and (exclude or copies is not None):
+        raise HannerError("--exclude and --copies need --unlabelled or --teacher")
     if (
         teacher
         and out
@@ -85,8 +88,11 @@ def train(
     corpora, given = open_corpora(corpus, options), open_corpora(dev, options) if dev else []
     texts, excluded = _texts(unlabelled, options), _texts(exclude, options)
     with needs("train"):
+        from hanner.corpus.unmarked import unmarked_labels
         from hanner.training import recipe
+        from hanner.training.coverage import warn_of_rare
         from hanner.training.devices import choose_device
+        from hanner.training.distillation.lesson import Teaching
         from hanner.training.folds import cross_validated
         from hanner.training.presets import presets
         from hanner.training.train import checked_labels
@@ -95,20 +101,35 @@ def train(
         model, resources, Path(init) if init else None, overrides, is_taught=bool(teacher)
     )
     documents = _documents(corpora)
-    checked_labels(documents, start.settings, start.parent)
     if device != "auto":
         choose_device(device)
     teaching = None
     if teacher:
         usual = presets()["unlabelled"]["with_file" if unlabelled else "without_file"]["copies"]
-        teaching = recipe.Teaching.checked(
-            Path(teacher), texts, excluded, usual if copies is None else copies
-        )
+        teaching = Teaching(Path(teacher), texts, excluded, usual if copies is None else copies)
+        teaching.check(nested=start.settings.network.nested)
+    chosen = recipe.Recipe(
+        start=start, teaching=teaching, relabel=options.relabel, seed=seed, device=device
+    )
+    checked_labels(documents, start.settings, chosen.parent)
     for read in (*corpora, *given):
         logger.info("%s", read.summary)
-    report_unused(options.relabel, (label for read in corpora for label in read.labels))
+    inherited_labels = [*start.parent.labels, *start.parent.rules] if start.parent else []
+    report_unused(options.relabel, chain(inherited_labels, *(read.labels for read in corpora)))
+    warn_of_rare(documents)
+    chosen = replace(
+        chosen, unmarked=unmarked_labels({read.name: read.documents for read in corpora})
+    )
+    if kept := chosen.kept_labels(documents):
+        logger.info(
+            "keeping %s, which these texts never mark: %s fills them in. --relabel %s=O drops one",
+            *(", ".join(kept), init, kept[0]),
+        )
+    if teaching and teaching.is_new:
+        runs = (folds or 0) + bool(destination)
+        logger.info("%s", teaching.forecast(documents, start.settings.training.epochs, runs))
 
-    chosen, result = recipe.Recipe(start, teaching, seed, device), dict[str, Any]()
+    result = dict[str, Any]()
     if folds is not None:
         result |= cross_validated(chosen, documents, folds)
     if destination:
@@ -130,6 +151,7 @@ def evaluate(
     labels: Sequence[str] | None = None,
     dictionary: DictionaryLike | None = None,
     min_score: float = 0.0,
+    agree: bool = True,
     **reading: Any,
 ) -> dict[str, Any]:
     """Score a model on `gold`, and return what `hanner evaluate --json` prints.
@@ -140,9 +162,9 @@ def evaluate(
         from hanner.evaluation.assessment import assess
 
     if not isinstance(model, Tagger):
-        model = Tagger(model, dictionary=dictionary, min_score=min_score)
-    elif dictionary is not None or min_score:
-        raise HannerError("give dictionary and min_score to hanner.load, or give a model's path")
+        model = Tagger(model, dictionary=dictionary, min_score=min_score, agree=agree)
+    elif dictionary is not None or min_score or not agree:
+        raise HannerError("give dictionary, min_score and agree to hanner.load, or give a path")
     options = CorpusOptions(**reading)
     corpora = open_corpora(gold, options)
     report_unused(options.relabel, chain(model.labels, *(read.labels for read in corpora)))

@@ -3,19 +3,21 @@
 import logging
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
+from itertools import chain
 
 import numpy as np
 
 from hanner.corpus.nesting import layers
 from hanner.corpus.pieces import training_pieces
-from hanner.document import Document, Span
+from hanner.corpus.unmarked import Unmarked
+from hanner.document import Document, Span, labels_of
 from hanner.features.characters import BOUNDARY, Arrays, Ints, code_points
 from hanner.features.featuriser import Featuriser, batches
 from hanner.model.inputs import Vocabulary, with_distinct
 from hanner.model.shape import NetworkSettings
 from hanner.runtime.padded import batch_pairs
-from hanner.scheme import tag_ids
+from hanner.scheme import tag_count, tag_ids
 from hanner.training.model_labelled import ModelLabelled
 from hanner.training.settings import Settings, TrainingSettings
 from hanner.training.targets import UNKNOWN
@@ -25,6 +27,8 @@ logger = logging.getLogger(__name__)
 OUTSIDE = "O"
 MAX_DEPTH = 6
 _LEAST_SHARE = 0.005
+_REHEARSAL = 3
+"""The last kind of sentence, after gold, partial and model-labelled ones."""
 
 
 def _pieces(documents: Sequence[Document]) -> list[Document]:
@@ -89,55 +93,90 @@ def planned(
     return [plan[index] for index in random.permutation(len(plan))]
 
 
-class Examples:
-    """The gold sentences, then the partly labelled ones, then the model-labelled ones.
+@dataclass(frozen=True, kw_only=True)
+class Material:
+    """All that a model learns from."""
 
-    Of a partly labelled sentence only the spans are known, and one labelled O is no entity.
-    """
+    gold: Sequence[Document]
+    unmarked: Unmarked = field(default_factory=dict)
+    partial: Sequence[Document] = ()
+    """Of these only the spans are known, and one labelled O is no entity."""
+    model_labelled: ModelLabelled | None = None
+    rehearsal: ModelLabelled | None = None
+    """What a parent makes of other text. Each epoch takes the next part of it."""
+
+    def key(self) -> object:
+        """What tells this from other material, in any process."""
+        unmarked = [sorted(labels) for labels in self.unmarked.values()]
+        taught = [part and part.digest() for part in (self.model_labelled, self.rehearsal)]
+        return self.gold, self.partial, unmarked, taught
+
+
+class Examples:
+    """The sentences of the material, kind after kind."""
 
     def __init__(
-        self,
-        documents: Sequence[Document],
-        labels: list[str],
-        featuriser: Featuriser,
-        model_labelled: ModelLabelled | None = None,
-        partial: Sequence[Document] = (),
-        depth: int = 1,
+        self, material: Material, labels: list[str], featuriser: Featuriser, depth: int = 1
     ) -> None:
-        gold, partial = _pieces(documents), [p for p in _pieces(partial) if p.spans]
-        self.featuriser = featuriser
-        self._labels, self._model_labelled, self._gold = labels, model_labelled, len(gold)
-        taught = model_labelled.documents if model_labelled else []
-        self.texts = [piece.text for piece in (*gold, *partial, *taught)]
+        gold, partial = _pieces(material.gold), [p for p in _pieces(material.partial) if p.spans]
+        self.featuriser, self._labels, self._depth = featuriser, labels, depth
+        self._teachers = (None, None, material.model_labelled, material.rehearsal)
+        kinds = [gold, partial, *(part.documents if part else [] for part in self._teachers[2:])]
+        self._bounds = np.cumsum([0, *map(len, kinds)])
+        self._sentences = list(chain.from_iterable(kinds))
+        self.texts = [sentence.text for sentence in self._sentences]
         self.lengths = [len(text) for text in self.texts]
-        self._characters = sum(self.lengths)
+        self._characters = sum(self.lengths[: self._bounds[_REHEARSAL]])
         self.tags = [
             _tags(piece, labels, is_partial=False) if depth == 1 else _layered(piece, labels, depth)
             for piece in gold
         ]
         self.tags += [_tags(piece, labels, is_partial=True) for piece in partial]
+        never = frozenset(labels).difference(labels_of(gold))
+        self._unknown = [never | material.unmarked.get(piece, frozenset()) for piece in gold]
+        for teacher, kind in zip(self._teachers[1:], kinds[1:], strict=True):
+            self._unknown += [frozenset(labels) - {*(teacher.labels if teacher else labels)}] * len(
+                kind
+            )
 
     def vocabulary(self, settings: NetworkSettings) -> Vocabulary:
         lookup = (
             self.featuriser if settings.learned_words else replace(self.featuriser, lexicon=None)
         )
-        return frequent_vocabulary(self.texts, lookup, least=2)
+        return frequent_vocabulary(self.texts[: self._bounds[_REHEARSAL]], lookup, least=2)
 
     def batch_characters(self, settings: TrainingSettings) -> int:
         """A small corpus gets small batches, or it would have too few steps to learn in."""
         return max(min(settings.batch_characters, self._characters // settings.min_batches), 1)
 
     def plan(self, settings: Settings, seed: Sequence[int]) -> list[Ints]:
-        parts = np.split(np.arange(len(self.texts)), [self._gold, len(self.tags)])
+        """`seed` ends in the epoch's number."""
+        *parts, rehearsal = np.split(np.arange(len(self.texts)), self._bounds[1:-1])
+        parts.append(rehearsal[seed[-1] :: settings.training.epochs])
         pairs = 4 * batch_pairs(settings.network.global_attention)
         return planned(parts, self.lengths, self.batch_characters(settings.training), pairs, seed)
+
+    def _unjudged(self, batch: Ints, longest: int) -> np.ndarray:
+        """(batch, longest, tags): those of each sentence's unknown labels, outside its entities."""
+        unjudged = np.zeros((len(batch), longest, tag_count(len(self._labels))), bool)
+        for row, index in enumerate(batch):
+            unjudged[row, :, 1:] = np.repeat([n in self._unknown[index] for n in self._labels], 4)
+            for start, end, _ in self._sentences[index].spans:
+                unjudged[row, start:end] = False
+        return unjudged
 
     def arrays(self, batch: Ints) -> Arrays:
         """The inputs and targets of a batch, whose sentences are all of one kind."""
         inputs = with_distinct(self.featuriser([self.texts[index] for index in batch]))
-        if self._model_labelled and batch[0] >= len(self.tags):
-            return inputs | self._model_labelled.targets(batch - len(self.tags), self._labels)
+        if any(self._unknown[index] for index in batch):
+            inputs["unjudged"] = self._unjudged(batch, inputs["characters"].shape[1])
+        kind = np.searchsorted(self._bounds, batch[0], "right") - 1
+        if teacher := self._teachers[kind]:
+            asked = (batch - self._bounds[kind], self._labels, self._depth)
+            if kind == _REHEARSAL:
+                inputs["old_scores"] = teacher.scores(*asked)
+            return inputs | teacher.targets(*asked)
         tags = np.zeros((*inputs["characters"].shape, *self.tags[batch[0]].shape[1:]), np.int64)
         for row, index in enumerate(batch):
             tags[row, : self.lengths[index]] = self.tags[index]
-        return inputs | {"tags" if batch[0] < self._gold else "partial_tags": tags}
+        return inputs | {"partial_tags" if kind else "tags": tags}

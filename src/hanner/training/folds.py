@@ -5,6 +5,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from hanner.corpus.splits import folds
+from hanner.corpus.unmarked import judged
 from hanner.document import Document, labels_of, with_labels
 from hanner.evaluation.scores import Scores, f1_interval, predict, score, warn_of_unpredicted
 from hanner.tagging.tagger import Tagger
@@ -30,6 +31,6 @@ def cross_validated(recipe: Recipe, documents: list[Document], count: int) -> Sc
             gold += test
     finally:
         coverage.logger.disabled = False
-    predicted = with_labels(predicted, labels_of(gold))
+    predicted = with_labels(judged(gold, predicted, recipe.unmarked), labels_of(gold))
     warn_of_unpredicted(gold, predicted)
     return score(gold, predicted) | {"f1_interval": f1_interval(gold, predicted)}

@@ -11,6 +11,8 @@ from typing import Self
 import numpy as np
 import torch
 from safetensors.numpy import load_file, save_file
+from torch import Tensor
+from torch.nn.utils.rnn import pad_sequence
 
 from hanner.corpus.read import read_corpus
 from hanner.document import Document
@@ -19,12 +21,13 @@ from hanner.features.characters import Arrays, Ints
 from hanner.files.output.records import Tagged, as_jsonl
 from hanner.files.writing import text_file, write_json
 from hanner.model.crf import CRF
+from hanner.scheme import tag_count
 
 TEXTS, LABELS, SCORES = "texts.jsonl", "labels.json", "scores.safetensors"
 
 
 def check_teachable(labels: Sequence[str], teacher_labels: Sequence[str]) -> None:
-    """A teacher that lacks a label would teach that its entities are none."""
+    """A teacher that lacks a label has most likely learned it under another name."""
     if missing := [label for label in labels if label not in teacher_labels]:
         raise HannerError(
             f"the teacher does not know the label {missing[0]!r}; train it on the same labels"
@@ -37,7 +40,7 @@ class ModelLabelled:
     """The teacher's best paths, for people to read. A student learns from the scores."""
     labels: list[str]
     emissions: np.ndarray
-    """(characters, tags), for one text after another."""
+    """(characters, layers × tags), for one text after another."""
     crf: Arrays
 
     @classmethod
@@ -59,7 +62,7 @@ class ModelLabelled:
     def load(cls, folder: Path) -> Self:
         scores = load_file(folder / SCORES)
         return cls(
-            documents=read_corpus(folder / TEXTS, format="jsonl", encoding="utf-8"),
+            documents=read_corpus(folder / TEXTS, format="jsonl", encoding="utf-8", nested=True),
             labels=json.loads((folder / LABELS).read_bytes()),
             emissions=scores.pop("emissions"),
             crf=scores,
@@ -75,19 +78,40 @@ class ModelLabelled:
     def _starts(self) -> Ints:
         return np.cumsum([0, *(len(document.text) for document in self.documents)])
 
-    def targets(self, batch: Ints, labels: Sequence[str]) -> Arrays:
-        """What `soft_loss` needs for these sentences, with tags in the order of `labels`."""
-        tags = [0, *(4 * self.labels.index(label) + i for label in labels for i in (1, 2, 3, 4))]
-        lengths = self._starts[batch + 1] - self._starts[batch]
-        emissions = np.zeros((len(batch), lengths.max(), len(tags)), np.float32)
-        for row, (start, length) in enumerate(zip(self._starts[batch], lengths, strict=True)):
-            emissions[row, :length] = self.emissions[start : start + length, tags]
-        teacher = CRF.from_arrays(
-            start=self.crf["start"][tags],
-            moves=self.crf["moves"][np.ix_(tags, tags)],
-            end=self.crf["end"][tags],
-        )
-        marginals, moves = teacher.expectations(
-            torch.from_numpy(emissions), torch.from_numpy(lengths)
-        )
-        return {"marginals": marginals.numpy(), "moves": moves.numpy()}
+    @cached_property
+    def _crfs(self) -> list[CRF]:
+        depths = ["", *map(str, range(1, len(self.crf) // 3))]
+        names = ("start", "moves", "end")
+        return [CRF.from_arrays(**{n: self.crf[n + depth] for n in names}) for depth in depths]
+
+    def _renaming(self, labels: Sequence[str]) -> Tensor:
+        """(own tags, tags of `labels`), which sends any other label's tags to O."""
+        tags = [
+            4 * labels.index(label) + part if label in labels else 0
+            for label in self.labels
+            for part in (1, 2, 3, 4)
+        ]
+        return torch.eye(tag_count(len(labels)))[[0, *tags]]
+
+    def _layers(self, batch: Ints, depth: int) -> list[tuple[CRF, Tensor]]:
+        """For a student of that depth. A flat model's entities are outermost and innermost."""
+        rows = [torch.from_numpy(self.emissions[slice(*self._starts[i : i + 2])]) for i in batch]
+        emissions = pad_sequence(rows, batch_first=True).float()
+        layers = list(zip(self._crfs, emissions.chunk(len(self._crfs), dim=2), strict=True))
+        return (layers * 2 if len(layers) == 1 else layers)[:depth]
+
+    def targets(self, batch: Ints, labels: Sequence[str], depth: int = 1) -> Arrays:
+        """What `soft_loss` needs, layer by layer, with tags in the order of `labels`."""
+        lengths = torch.from_numpy(self._starts[batch + 1] - self._starts[batch])
+        found = (crf.expectations(scores, lengths) for crf, scores in self._layers(batch, depth))
+        marginals, moves = map(torch.stack, zip(*found, strict=True))
+        renaming = self._renaming(labels)
+        return {
+            "marginals": (marginals @ renaming).numpy(),
+            "moves": (renaming.T @ moves @ renaming).numpy(),
+        }
+
+    def scores(self, batch: Ints, labels: Sequence[str], depth: int = 1) -> np.ndarray:
+        """(layers, batch, longest, tags of `labels`), with -inf for a label that it lacks."""
+        emissions = torch.stack([scores for _, scores in self._layers(batch, depth)])
+        return (emissions.double().exp() @ self._renaming(labels).double()).log().float().numpy()

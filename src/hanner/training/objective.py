@@ -1,5 +1,8 @@
 """A tagging network's loss, and each worker's share of it."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
+
 import torch
 from torch import Tensor, nn
 
@@ -16,13 +19,27 @@ _LOSS_CHARACTERS = 32
 """The loss is reported and clipped per this many characters, about a sentence."""
 
 
+@contextmanager
+def _without_dropout(network: Network) -> Iterator[None]:
+    """With dropout, a rehearsal would move even a network that still equals its parent."""
+    for module in network.eval().modules():
+        if isinstance(module, nn.RNNBase):
+            module.train()  # or cuDNN keeps nothing for the backward pass
+    yield
+    network.train()
+
+
 class _Objective(nn.Module):
     def __init__(self, network: Network, autocast: torch.dtype | None) -> None:
         super().__init__()
         self.network, self.autocast = network, autocast
 
     def forward(self, batch: Batch) -> Tensor:
-        with torch.autocast(batch["lengths"].device.type, self.autocast, self.autocast is not None):
+        device = batch["lengths"].device.type
+        with (
+            torch.autocast(device, self.autocast, self.autocast is not None),
+            _without_dropout(self.network) if "old_scores" in batch else nullcontext(),
+        ):
             emissions = self.network(batch)
         return loss(self.network.head.crfs, emissions, batch) * batch["weight"]
 

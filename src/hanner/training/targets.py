@@ -3,14 +3,17 @@
 Each loss is a negative log-likelihood, summed over the batch.
 """
 
+from collections.abc import Sequence
+
 import torch
 from torch import Tensor
 from torch.nn import functional as F
 
 from hanner.model.crf import CRF
-from hanner.model.inputs import Batch
+from hanner.model.inputs import Batch, mask_of
 from hanner.scheme import IMPOSSIBLE
 
+_DRIFT_WEIGHT = 3.0
 UNKNOWN = -1
 """In partial tags, a character that may have any."""
 
@@ -40,14 +43,27 @@ def soft_loss(
     return crf.log_partition(scores) - expected
 
 
+def drift(layers: Sequence[Tensor], batch: Batch) -> Tensor:
+    """The squared distance from a parent's scores. Probabilities show a drift too late."""
+    old = batch["old_scores"]
+    counted = old.isfinite() & mask_of(batch)[..., None]
+    distances = (torch.stack([*layers][: len(old)]).float() - old).masked_fill(~counted, 0)
+    return _DRIFT_WEIGHT * distances.square().sum() / counted[0, 0, 0].sum()
+
+
 def loss(crfs: list[CRF], emissions: Tensor, batch: Batch) -> Tensor:
-    """By whichever kind of target the batch has. Several CRFs learn from gold tags alone."""
-    if len(crfs) > 1:
-        depths = zip(crfs, emissions.chunk(len(crfs), dim=2), batch["tags"].unbind(2), strict=True)
-        return torch.stack([gold_loss(*depth, batch["lengths"]) for depth in depths]).sum()
-    (crf,) = crfs
-    if "tags" in batch:
-        return gold_loss(crf, emissions, batch["tags"], batch["lengths"])
+    """By whichever kind of target the batch has, summed over a nested head's layers.
+
+    A tag that is `unjudged` takes no part, so it is neither taught nor untaught there.
+    """
+    layers, lengths = emissions.chunk(len(crfs), dim=2), batch["lengths"]
+    drifted = drift(layers, batch) if "old_scores" in batch else 0
+    if "unjudged" in batch:
+        layers = tuple(layer.float().masked_fill(batch["unjudged"], IMPOSSIBLE) for layer in layers)
     if "partial_tags" in batch:
-        return partial_loss(crf, emissions, batch["partial_tags"], batch["lengths"])
-    return soft_loss(crf, emissions, batch["marginals"], batch["moves"], batch["lengths"])
+        return partial_loss(crfs[0], layers[0], batch["partial_tags"], lengths)
+    if "tags" in batch:
+        gold = zip(crfs, layers, torch.atleast_3d(batch["tags"]).unbind(2), strict=True)
+        return torch.stack([gold_loss(*layer, lengths) for layer in gold]).sum()
+    taught = zip(crfs, layers, batch["marginals"], batch["moves"], strict=False)
+    return torch.stack([soft_loss(*layer, lengths) for layer in taught]).sum() + drifted

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Iterable, Sequence
+from copy import deepcopy
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
@@ -10,6 +11,7 @@ from tempfile import TemporaryDirectory
 import torch
 
 from hanner.corpus.splits import can_choose
+from hanner.corpus.unmarked import Unmarked, judged
 from hanner.document import Document, labels_of
 from hanner.errors import HannerError
 from hanner.evaluation.scores import predict, score
@@ -20,13 +22,13 @@ from hanner.model.inputs import Pretrained, Vocabulary
 from hanner.model.network import CrfHead
 from hanner.tagging.tagger import Tagger
 from hanner.training.augmentation import name_lists
-from hanner.training.coverage import warn_of_rare, warn_of_unlearned
+from hanner.training.coverage import warn_of_unlearned
 from hanner.training.destination import Destination
 from hanner.training.devices import Worker, describe, flushing_denormals, joined
-from hanner.training.examples import Examples, depth_for
+from hanner.training.examples import Examples, Material, depth_for
 from hanner.training.export import write_network
 from hanner.training.loop import Epoch, Loop, checkpoint_path, kept_epoch
-from hanner.training.model_labelled import ModelLabelled, check_teachable
+from hanner.training.model_labelled import ModelLabelled
 from hanner.training.objective import share, stepper_for
 from hanner.training.pretrained import with_corpus_words
 from hanner.training.resources import Resources
@@ -43,6 +45,7 @@ def _fit(
     model: Model,
     examples: Examples,
     dev: Sequence[Document],
+    unmarked: Unmarked,
     seed: int,
     worker: Worker,
     checkpoint: Path,
@@ -53,8 +56,8 @@ def _fit(
     precision = worker.autocast_type(settings) if settings.network.tunes_bert else None
 
     def dev_f1() -> float:
-        tagger = Tagger(eager_engine(network, examples.featuriser, precision))
-        return float(score(dev, predict(tagger, dev))["f1"])
+        tagger = Tagger(eager_engine(network, examples.featuriser, precision), agree=False)
+        return float(score(dev, judged(dev, predict(tagger, dev), unmarked))["f1"])
 
     return Loop(
         stepper=stepper_for(network, settings, worker, total_steps=sum(map(len, plans))),
@@ -76,7 +79,8 @@ def _bert(
     if not network.bert:
         return None
     if parent and isinstance(bert := parent.backbone.bert, BertEmbedder):
-        pretrained = Pretrained(encoder=bert.encoder, pieces=bert.pieces, markers=bert.markers)
+        encoder = deepcopy(bert.encoder)  # the parent may have other children, such as folds
+        pretrained = Pretrained(encoder=encoder, pieces=bert.pieces, markers=bert.markers)
     else:
         pretrained = load_pretrained(network.bert, text_of(resources.characters.points))
     return BertEmbedder(
@@ -140,34 +144,32 @@ def train(
     device: str = "auto",
     model_labelled: ModelLabelled | None = None,
     partial: Sequence[Document] = (),
+    rehearsal: ModelLabelled | None = None,
+    unmarked: Unmarked | None = None,
     export: bool = True,
 ) -> list[Epoch]:
     """Train on `documents`, keep the best epoch if `dev` can tell, and write the model to `out`.
 
     `parent` is a model or backbone to continue from, by default with its resources. If those have
     ready rows, they gain `words` and the corpus's frequent ones, unless `words` is None.
-    `model_labelled` is more text, with a teacher's scores. Under `torchrun`, only the first
+    `Material` explains the other kinds of text. Under `torchrun`, only the first
     process writes, and the others return no epochs.
     """
     destination = out if isinstance(out, Destination) else Destination(out)
     labels = checked_labels(documents, settings, parent)
-    if model_labelled and settings.network.nested:
-        raise HannerError("a nested model cannot learn from a teacher")
-    if model_labelled:
-        check_teachable(labels, model_labelled.labels)
-        if extra := [label for label in model_labelled.labels if label not in labels]:
-            logger.warning("only the teacher has the labels %s", ", ".join(extra))
-            labels += extra
+    if extra := [n for n in (model_labelled.labels if model_labelled else ()) if n not in labels]:
+        logger.warning("only the teacher has the labels %s", ", ".join(extra))
+        labels += extra
     if dev and not can_choose(dev):
         logger.info("dev has too few entities to choose an epoch by, so the last will be kept")
-    warn_of_rare(documents)
     with joined(device) as worker, flushing_denormals(), TemporaryDirectory() as scratch:
         logger.info("training on %s: %s", worker.device, describe(worker.device, worker.world))
         if not resources:
             assert parent, "a model needs resources or a parent"
             resources = parent.resources
             if words is not None:
-                texts = [document.text for document in documents]
+                taught = model_labelled.documents if model_labelled else []
+                texts = [document.text for document in (*documents, *taught)]
                 resources = with_corpus_words(parent, texts, words, Path(scratch))
         resources = resources.fitting(settings.network)
         featuriser = resources.featuriser(settings.network)
@@ -175,18 +177,23 @@ def train(
             featuriser = replace(featuriser, states=cache(featuriser.states))
         depth = depth_for(documents) if settings.network.nested else 1
         depth = max(depth, len(parent.head.crfs)) if parent and parent.head else depth
-        gold = [*documents, *name_lists(documents, settings.training.name_lists, seed)]
-        examples = Examples(gold, labels, featuriser, model_labelled, partial, depth)
+        material = Material(
+            gold=[*documents, *name_lists(documents, settings.training.name_lists, seed)],
+            unmarked=unmarked or {},
+            partial=partial,
+            model_labelled=model_labelled,
+            rehearsal=rehearsal,
+        )
+        examples = Examples(material, labels, featuriser, depth)
         torch.manual_seed(seed)
         model = _untrained(
             settings, resources, labels, examples.vocabulary(settings.network), parent, depth
         )
-        taught = model_labelled and model_labelled.digest()
         network = model.network
         # A run may go on in another precision.
-        run = (settings.changed(precision="auto"), documents, partial, taught, dev, seed)
+        run = (settings.changed(precision="auto"), material.key(), dev, seed)
         checkpoint = checkpoint_path(network, resources.files.values(), run, worker.world)
-        history = _fit(model, examples, dev, seed, worker, checkpoint)
+        history = _fit(model, examples, dev, material.unmarked, seed, worker, checkpoint)
         if worker.rank > 0:
             return []
         if dev:

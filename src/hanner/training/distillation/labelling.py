@@ -2,6 +2,8 @@
 
 import logging
 from collections.abc import Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 
@@ -9,14 +11,15 @@ import numpy as np
 from rich.console import Console
 from rich.progress import track
 
+from hanner.corpus.nesting import ordered
 from hanner.document import Document, Span, labels_of
 from hanner.errors import HannerError
 from hanner.features.characters import Arrays
 from hanner.files.writing import replacing
 from hanner.runtime.engine import Engine
 from hanner.runtime.folder import ModelFolder
+from hanner.runtime.machine import usable_cores
 from hanner.runtime.shipped import locate
-from hanner.scheme import tag_count
 from hanner.training.augmentation import altered_copies
 from hanner.training.devices import Worker, own_device
 from hanner.training.digests import digest_of
@@ -32,14 +35,15 @@ _SHARD_SENTENCES = 1000
 def model_labelled(engine: Engine, crf: Arrays, sentences: Sequence[str]) -> ModelLabelled:
     lengths = [len(text) for text in sentences]
     starts = np.cumsum([0, *lengths])
-    emissions = np.empty((starts[-1], tag_count(len(engine.labels))), np.float16)
+    emissions = np.empty((starts[-1], engine.decoder.width), np.float16)
     spans: list[list[Span]] = [[] for _ in sentences]
     for batch in engine.batches(lengths):
         scores = engine.emissions([sentences[index] for index in batch])
         emissions[np.concatenate([np.arange(*starts[i : i + 2]) for i in batch])] = scores
         for row, start, end, name, _ in engine.decoder(scores, [lengths[i] for i in batch]).best:
             spans[batch[row]].append(Span(start, end, engine.labels[name]))
-    documents = [Document(*pair) for pair in zip(sentences, map(tuple, spans), strict=True)]
+    # A nested model's layers find some entities twice.
+    documents = [Document(t, tuple(ordered({*s}))) for t, s in zip(sentences, spans, strict=True)]
     return ModelLabelled(documents=documents, labels=engine.labels, emissions=emissions, crf=crf)
 
 
@@ -59,8 +63,6 @@ def label(
     Finished parts are kept in the folder `shards`, from which a stopped run goes on.
     """
     model = load_model(teacher)
-    if model.settings.network.nested:
-        raise HannerError("a nested model cannot be a teacher")
     check_teachable(labels_of(gold), model.labels)
     sentences = select(
         chain(texts, altered_copies(gold, copies, seed)),
@@ -73,7 +75,10 @@ def label(
 
     worker, network = Worker(own_device(device)), model.network
     precision = worker.autocast_type(model.settings)
-    engine = eager_engine(network.to(worker.device), model.featuriser(), precision)
+    featuriser, states = model.featuriser(), dict[str, np.ndarray]()
+    if bert := featuriser.states:
+        featuriser = replace(featuriser, states=lambda text: states[text])
+    engine = eager_engine(network.to(worker.device), featuriser, precision)
     logger.info("the teacher is labelling %s characters", f"{sum(map(len, sentences)):,}")
     weights = ModelFolder.open(locate(teacher)).manifest.checksums
     console, parts = Console(stderr=True), []
@@ -89,7 +94,10 @@ def label(
         if kept and kept.exists():
             parts.append(ModelLabelled.load(kept))
             continue
-        parts.append(model_labelled(engine, network.head.crf.to_arrays(), part))
+        if bert:  # nearly all of the time, so every core takes a share
+            with ThreadPoolExecutor(usable_cores()) as pool:
+                states = dict(zip(part, pool.map(bert, part), strict=True))
+        parts.append(model_labelled(engine, network.head.transitions(), part))
         if kept:
             with replacing(kept) as draft:
                 parts[-1].save(draft)
