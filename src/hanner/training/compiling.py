@@ -75,6 +75,16 @@ def _cell(name: str, cell: nn.Module, *, is_first: bool) -> Arrays:
     }
 
 
+def _head(head: CrfHead) -> Arrays:
+    """Rounding does most harm here, so a second set of outputs gives back what it took."""
+    outputs = [depth.output for depth in head.modules() if isinstance(depth, CrfHead)]
+    weights = _spread(_array(torch.cat([output.weight for output in outputs])), 1, 2)
+    bias = _array(torch.cat([output.bias for output in outputs]))
+    first = quantised("head", weights, bias)
+    rounded = first["head.weights"] * first["head.scales"][:, None]
+    return quantised("head", np.vstack([weights, weights - rounded[: len(weights)]]), bias)
+
+
 def compiled(network: Network) -> Arrays:
     """The kernel scales its inputs as it runs, so no text is needed to calibrate it."""
     arrays = _embedding(network)
@@ -82,7 +92,4 @@ def compiled(network: Network) -> Arrays:
         assert isinstance(layer, Recurrent)
         for direction in DIRECTIONS:
             arrays |= _cell(f"{depth}.{direction}", getattr(layer, direction), is_first=not depth)
-    outputs = [head.output for head in network.head.modules() if isinstance(head, CrfHead)]
-    weights = _spread(_array(torch.cat([output.weight for output in outputs])), 1, 2)
-    bias = _array(torch.cat([output.bias for output in outputs]))
-    return arrays | quantised("head", weights, bias)
+    return arrays | _head(network.head)

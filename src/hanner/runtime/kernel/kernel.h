@@ -49,8 +49,8 @@ typedef struct {
     const float *character_rows;   // [ids][fusion.outputs] already through the fusion
     Lexicon lexicon;
     Linear fusion;  // from the means of the words that begin, go on and end at a character
-    Linear head;
-    Size tags;  // the outputs of the head that are not padding
+    Linear head;    // each tag's score, and then what rounding the weights took from each
+    Size tags;
     Size layers;
     Cell cells[];  // [layers][rightward, leftward]
 } Network;

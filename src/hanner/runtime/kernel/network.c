@@ -143,9 +143,11 @@ static void score(const Network *network, Size characters, const Buffers *b, flo
     for (Size first = 0; first < characters; first += CHUNK) {
         Size rows = fewer(characters - first, CHUNK);
         linear(head, b->below + first * head->inputs, b->scales + first, rows, b->products);
-        for (Size row = 0; row < rows; row++)
+        for (Size row = 0; row < rows; row++) {
+            const float *parts = b->products + row * head->outputs;
             for (Size tag = 0; tag < tags; tag++)
-                scores[(first + row) * tags + tag] = b->products[row * head->outputs + tag];
+                scores[(first + row) * tags + tag] = parts[tag] + parts[tags + tag];
+        }
     }
 }
 

@@ -63,7 +63,7 @@ def _fields(arrays: Arrays, characters: Characters, lexicon: Lexicon, tags: int)
             cells += linear_fields(arrays, f"{layers}.{direction}.input", width, 4 * hidden)
             cells += linear_fields(arrays, f"{layers}.{direction}.state", hidden, 4 * hidden)
         width, layers = 2 * hidden, layers + 1
-    head = linear_fields(arrays, "head", width, rounded_up(tags, BLOCK))
+    head = linear_fields(arrays, "head", width, rounded_up(2 * tags, BLOCK))
     return [*fields, *head, tags, layers, *cells]
 
 
