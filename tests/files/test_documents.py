@@ -1,4 +1,7 @@
-"""report.docx and report.pdf are LibreOffice's from report.fodt; news.pdf is Chromium's."""
+"""report.docx and report.pdf are LibreOffice's from report.fodt, and news.pdf is Chromium's.
+
+The PDFs have had their font programs and glyph outlines taken out.
+"""
 
 import io
 import zipfile
