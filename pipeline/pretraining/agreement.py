@@ -72,4 +72,4 @@ def agreement(
     table = markdown(_HEADINGS, rows)
     print(table)
     if part == "test":
-        fill(Path("docs/names.md"), "pipeline.pretraining agreement test", table)
+        fill(Path("docs/research/agreement.md"), "pipeline.pretraining agreement test", table)

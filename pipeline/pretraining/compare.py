@@ -1,5 +1,6 @@
 """Score the ready model beside LAC and spaCy."""
 
+import json
 from collections.abc import Callable, Sequence
 from itertools import accumulate
 from pathlib import Path
@@ -10,7 +11,6 @@ import typer
 from hanner.corpus.read import read_corpus
 from hanner.document import Document, Span, with_labels
 from hanner.files.writing import write_json
-from hanner.rules import QUANTITIES as LABELS
 from hanner.tagging.tagger import Tagger
 from pipeline.benchmarks import peers
 from pipeline.benchmarks.spacy_ner import spacy_document
@@ -21,7 +21,7 @@ from pipeline.pretraining.conventions import AS_GENERAL, GENERAL_LABELS, UNSEEN,
 System = Callable[[Sequence[Document]], list[Document]]
 
 CARD = Path("src/hanner/shipped/MODEL_CARD.md")
-QUANTITIES = Path("tests/cases/quantities.jsonl")
+SCORES = paths.FIGURES / "compare.json"
 _CORPORA = {name: AS_GENERAL[name] for name in ("uner-gsdsimp", "cmner", "msra")} | UNSEEN
 _LAC = {"PER": "PER", "nr": "PER", "LOC": "LOC", "ns": "LOC", "ORG": "ORG", "nt": "ORG"}
 _SPACY = {"PERSON": "PER", "LOC": "LOC", "GPE": "LOC", "FAC": "LOC", "ORG": "ORG"}
@@ -68,19 +68,8 @@ def compare(
         for name, system in systems.items():
             found = with_labels(system(gold), GENERAL_LABELS)
             scores[name][corpus] = round(score(gold, found)["f1"], 4)
-    gold = read_corpus(QUANTITIES)
-    ruled = score(gold, with_labels(predict(tagger, gold), LABELS))
-    quantities = {
-        name: round(row["f1"], 4) for name, row in (ruled["labels"] | {"all": ruled}).items()
-    }
-    write_json(paths.FIGURES / "compare.json", {"names": scores, "quantities": quantities})
-
-    def table(title: str, rows: dict[str, dict[str, float]]) -> str:
-        cells = [[name, *(f"{100 * f1:.1f}" for f1 in row.values())] for name, row in rows.items()]
-        return markdown([title, *rows["general"]], cells)
-
-    tables = [
-        table("PER, LOC and ORG", scores),
-        table("Dates and amounts", {"general": quantities}),
-    ]
-    fill(CARD, "pipeline.pretraining compare", "\n".join(tables))
+    if SCORES.exists():  # a peer that was not run keeps its scores, which our code cannot change
+        scores = json.loads(SCORES.read_bytes())["names"] | scores
+    write_json(SCORES, {"names": scores})
+    cells = [[name, *(f"{100 * f1:.1f}" for f1 in row.values())] for name, row in scores.items()]
+    fill(CARD, "pipeline.pretraining compare", markdown(["PER, LOC and ORG", *_CORPORA], cells))

@@ -7,13 +7,14 @@ import json
 import openpyxl
 import pytest
 
+from hanner.cli.suggest import _interface
 from hanner.corpus.read import read_corpus
 from hanner.document import Document, Entity, Span
 from hanner.errors import HannerError
 from hanner.files.headings import ENTITY_COLUMNS
 from hanner.files.output.formats import WRITERS, write
 from hanner.files.output.records import Tagged
-from tests.support import ROOT, SENTENCE, SENTENCE_SPANS, hanner, records, spans_of
+from tests.support import SENTENCE, SENTENCE_SPANS, hanner, records, spans_of
 
 TEXT = "😀王芳\r\n去上海"
 FOUND = Tagged(
@@ -80,8 +81,7 @@ def test_corrections_in_label_studio_are_kept(tmp_path):
     from label_studio_sdk.converter import Converter
     from label_studio_sdk.label_interface import LabelInterface
 
-    guide = (ROOT / "docs/own-labels.md").read_text("utf-8")
-    config = guide.partition("```xml\n")[2].partition("```")[0]
+    config = _interface([entity.label for entity in FOUND.entities])
     tasks = json.loads("".join(WRITERS["label-studio"]([FOUND, Tagged("好", [])])))
     interface = LabelInterface(config)
     assert all(interface.validate_task({"data": task["data"]}) for task in tasks)

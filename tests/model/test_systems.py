@@ -21,7 +21,6 @@ from hanner.training.presets import preset, presets, resolve
 from hanner.training.settings import NAMES
 from hanner.training.storage import load_model
 from hanner.training.train import train
-from pipeline import reference
 from tests.conftest import SMALL
 from tests.kernel.models import assert_near_torch
 from tests.support import ROOT, corpus, spans_of
@@ -145,10 +144,5 @@ def test_knowledge(resources):
     assert (row.character, row.reading) == ("長", "zhang3")
 
 
-def test_every_setting_is_a_parameter_and_documented(tmp_path, monkeypatch):
+def test_every_setting_is_a_parameter():
     assert list(yaml.safe_load((ROOT / "params.yaml").read_bytes())["train"]) == NAMES
-    manual = (ROOT / reference.PAGE).read_bytes()
-    monkeypatch.setattr(reference, "PAGE", tmp_path / "page")
-    reference.PAGE.write_bytes(manual)
-    reference.reference()
-    assert reference.PAGE.read_bytes() == manual

@@ -181,7 +181,7 @@ def test_training_in_two_processes(repository):
 def test_a_private_corpus_stays_out_of_git(repository):
     (repository.path / "private").mkdir()
     write_corpus(repository.path / "private/标注 (1).jsonl", [Document("绝密", (Span(0, 2, "X"),))])
-    page = (ROOT / "docs/own-labels.md").read_text("utf-8")
+    page = (ROOT / "docs/research/pipeline.md").read_text("utf-8")
     chosen = re.search(r'-S "(custom.train=.*?)"', page)[1]
     command = ["dvc", "exp", "run", "convert", "-n", "private", "-S", chosen]
     run(*command, cwd=repository.path, env=repository.environment)

@@ -37,7 +37,7 @@ def count(
     skip_bad: options.SkipBad = False,
     threads: options.Threads = 1,
 ) -> None:
-    """Count how often each name or value is mentioned, and in how many texts."""
+    """Count the mentions of each name and value."""
     to = "terminal" if is_seen(to, out) else output_format(to, out, ROW_FORMATS)
     tagger, blocks, _ = texts_to_tag(context, paths, text, out)
     rows = counted(tagged(tagger, (row for block in blocks for row in block)))

@@ -17,12 +17,12 @@ logger = logging.getLogger(__name__)
 
 def explain(
     model: options.Model,
-    text: Annotated[str, typer.Option(help="One sentence.")],
-    out: Annotated[Path, typer.Option("--out", "-o", help=".png, .svg or .pdf")] = Path(
-        "attention.png"
-    ),
+    text: Annotated[str, typer.Option(help="One sentence, of up to 80 characters.")],
+    out: Annotated[
+        Path, typer.Option("--out", "-o", help="The picture: a .png, .svg or .pdf file.")
+    ] = Path("attention.png"),
 ) -> None:
-    """Draw a model's attention, and list each character's tag, reading and matched words."""
+    """Show how a model reads a sentence. Draws its attention, and lists tags and matched words."""
     with needs("train"):
         from hanner.training import inspection
         from hanner.training.storage import load_model

@@ -17,7 +17,24 @@ from hanner.cli.tag import tag
 from hanner.cli.tag_batch import tag_batch
 from hanner.cli.train import train
 
-app = new_app("Chinese named-entity recognition.")
+# A paragraph that starts with \b keeps its lines.
+_HELP = """Find names, dates, amounts and identifiers in Chinese text.
+
+\b
+Examples:
+  hanner tag --text 王芳在北京工作
+  hanner tag reviews.xlsx --out entities.xlsx
+  hanner train labelled.jsonl --out my-model
+
+\b
+The ready model has these labels:
+  Names        PER (people), LOC (places), ORG (organisations)
+  Quantities   DATE, TIME, MONEY, PERCENT
+  Identifiers  PHONE, EMAIL, URL, IP, ID_NUMBER, PASSPORT, BANK_CARD,
+               CREDIT_CODE, PLATE, ACCOUNT
+"""
+
+app = new_app(_HELP)
 for command in (
     train,
     tag,

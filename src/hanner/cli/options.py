@@ -19,7 +19,7 @@ ModelAndInputs = Annotated[
     list[Path] | None,
     typer.Argument(
         metavar="[MODEL] INPUT",
-        help="A model folder, unless you want the ready model; then files or folders, or -.",
+        help="A model folder (optional), then files, folders, or - for standard input.",
     ),
 ]
 Texts = Annotated[list[str] | None, typer.Option(help="A text to tag. Repeatable.")]
@@ -37,12 +37,12 @@ Header = Annotated[
 ]
 Hidden = Annotated[bool, typer.Option("--hidden", help="Read hidden rows, columns and sheets too.")]
 Whole = Annotated[bool, typer.Option("--whole", help="Read each plain file as one text.")]
-Threads = Annotated[int, typer.Option(help="Batches to run side by side.")]
+Threads = Annotated[int, typer.Option(help="How many threads tag.")]
 SkipBad = Annotated[
     bool, typer.Option("--skip-bad", help="Report bad records and files, and go on.")
 ]
 Out = Annotated[
-    Path | None, typer.Option("--out", "-o", help="A file in place of standard output.")
+    Path | None, typer.Option("--out", "-o", help="The file to write; by default, standard output.")
 ]
 To = Annotated[str | None, typer.Option(help=f"The output format: {', '.join(OUTPUT_FORMATS)}.")]
 Json = Annotated[bool, typer.Option("--json", help="Print the scores as JSON, from 0 to 1.")]

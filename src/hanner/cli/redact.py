@@ -143,7 +143,9 @@ def redact(
         Path | None, typer.Option(help="A file that keeps what was hidden. It is made or extended.")
     ] = None,
     out: Out = None,
-    mask: Annotated[bool, typer.Option("--mask", help="Write asterisks, for good.")] = False,
+    mask: Annotated[
+        bool, typer.Option("--mask", help="Write asterisks, which cannot be undone.")
+    ] = False,
     review: Annotated[
         Path | None, typer.Option(help="Write a page of what was hidden, and what nearly was.")
     ] = None,
@@ -152,7 +154,7 @@ def redact(
     ] = None,
     dictionary: options.DictionaryFile = None,
     threshold: Annotated[
-        float, typer.Option(help="Hide a name that is at least so likely (0 to 1).")
+        float, typer.Option(help="Hide a name whose probability is at least this (0 to 1).")
     ] = THRESHOLD,
     format: options.TextFormat = None,
     encoding: options.Encoding = None,
@@ -160,7 +162,7 @@ def redact(
     header: options.Header = None,
     hidden: options.Hidden = False,
 ) -> None:
-    """Hide people, addresses, organisations and identifiers, in every line, cell and field."""
+    """Hide personal data. That is people, addresses, organisations and identifiers."""
     model, sources = model_and_inputs(paths, has_text=bool(text))
     _check_secrets(key, review, out)
     with ExitStack() as stack:
@@ -193,9 +195,10 @@ def redact(
 
 def restore(
     context: typer.Context,
-    key: Annotated[Path, typer.Option(help="The file that hanner redact kept.")],
+    key: Annotated[Path, typer.Option(help="The key that hanner redact wrote.")],
     paths: Annotated[
-        list[Path] | None, typer.Argument(metavar="[INPUT]...", help="Files or folders, or -.")
+        list[Path] | None,
+        typer.Argument(metavar="[INPUT]...", help="Files or folders, or - for standard input."),
     ] = None,
     text: Annotated[list[str] | None, typer.Option(help="A text to restore. Repeatable.")] = None,
     out: Out = None,

@@ -16,8 +16,10 @@ logger = logging.getLogger(__name__)
 def serve(
     context: typer.Context,
     model: options.Model = Path(GENERAL),
-    host: str = "127.0.0.1",
-    port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes a free one.")] = 8000,
+    host: Annotated[str, typer.Option(help="The address to listen on.")] = "127.0.0.1",
+    port: Annotated[
+        int, typer.Option(min=0, max=65535, help="The port; 0 takes a free one.")
+    ] = 8000,
     dictionary: options.DictionaryFile = None,
     today: options.Today = None,
     rules: options.Rules = None,
@@ -31,7 +33,11 @@ def serve(
     ] = None,
     workers: Annotated[
         int | None,
-        typer.Option("--threads", min=1, help="Threads that tag; by default one a core."),
+        typer.Option(
+            "--threads",
+            min=1,
+            help="Threads for each of small and large requests; by default, one per core.",
+        ),
     ] = None,
     labels: options.Labels = None,
     join_lines: options.JoinLines = False,

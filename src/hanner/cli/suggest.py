@@ -39,7 +39,9 @@ def suggest(
     context: typer.Context,
     model: options.Model,
     pool: Annotated[list[Path], typer.Argument(help="Files or folders of unlabelled texts.")],
-    count: Annotated[int, typer.Option("--count", "-n", min=1, help="How many texts.")] = 100,
+    count: Annotated[
+        int, typer.Option("--count", "-n", min=1, help="How many texts to pick.")
+    ] = 100,
     exclude: Annotated[
         list[Path] | None, typer.Option(help="Texts that are labelled already. Repeatable.")
     ] = None,
@@ -57,7 +59,7 @@ def suggest(
     min_score: options.MinScore = 0.0,
     labels: options.Labels = None,
 ) -> None:
-    """Write the texts that are most worth labelling next, with the model's entities."""
+    """Pick the texts to label next. They come with the model's entities."""
     to, excluded = chosen_format(to, out), exclude or []
     texts = Inputs(pool, options.text_reading(context))
     inputs = [locate(model), *dictionary_files(dictionary)]

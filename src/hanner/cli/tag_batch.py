@@ -22,8 +22,12 @@ def tag_batch(
     header: options.Header = None,
     hidden: options.Hidden = False,
     skip_bad: options.SkipBad = False,
-    workers: Annotated[int | None, typer.Option(min=1, help="By default, one a core.")] = None,
-    address: Annotated[str | None, typer.Option(help="A Ray cluster; by default local.")] = None,
+    workers: Annotated[
+        int | None, typer.Option(min=1, help="How many workers; by default, one per core.")
+    ] = None,
+    address: Annotated[
+        str | None, typer.Option(help="A Ray cluster's address; by default, Ray starts here.")
+    ] = None,
     dictionary: options.DictionaryFile = None,
     today: options.Today = None,
     today_column: options.TodayColumn = None,
@@ -33,7 +37,7 @@ def tag_batch(
     labels: options.Labels = None,
     join_lines: options.JoinLines = False,
 ) -> None:
-    """Tag large files on many workers with Ray, keeping their other columns."""
+    """Tag large files on many workers, with Ray."""
     os.environ.setdefault("RAY_USAGE_STATS_ENABLED", "0")
     if not address:  # Ray reads this on import, on every system, and then keeps to loopback
         os.environ.setdefault("RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER", "0")

@@ -24,7 +24,12 @@ def train(
     out: Annotated[
         Path | None, typer.Option("--out", "-o", help="The model folder to write.")
     ] = None,
-    dev: Annotated[Path | None, typer.Option(help="By default, a tenth of a large TRAIN.")] = None,
+    dev: Annotated[
+        Path | None,
+        typer.Option(
+            help="A labelled file that chooses the epoch; by default, a tenth of a large TRAIN."
+        ),
+    ] = None,
     folds: Annotated[
         int | None, typer.Option(min=2, help="Print scores from so many folds of cross-validation.")
     ] = None,
@@ -34,11 +39,18 @@ def train(
         typer.Option(help="A preset; by default pretrained, or clgp with --resources."),
     ] = None,
     resources: Annotated[
-        str | None, typer.Option(help="bundled, full or rich, to train from nothing.")
+        str | None,
+        typer.Option(
+            help="Train from nothing, with these words and vectors: bundled, full or rich."
+        ),
     ] = None,
-    epochs: Annotated[int | None, typer.Option(help="By default, the preset's.")] = None,
-    seed: Annotated[int, typer.Option(min=0, max=2**32 - 1)] = 1,
-    device: Annotated[str, typer.Option(help="auto, cpu, cuda or cuda:N.")] = "auto",
+    epochs: Annotated[
+        int | None, typer.Option(help="Passes over TRAIN; by default, the preset's.")
+    ] = None,
+    seed: Annotated[int, typer.Option(min=0, max=2**32 - 1, help="The random seed.")] = 1,
+    device: Annotated[
+        str, typer.Option(help="Where to train: auto, cpu, cuda or cuda:N.")
+    ] = "auto",
     init: Annotated[
         Path | None, typer.Option(help="A model to continue from. Its labels are kept.")
     ] = None,
@@ -68,7 +80,7 @@ def train(
         typer.Option(help="Test text that the teacher must not label. Repeatable."),
     ] = None,
     copies: Annotated[
-        int | None, typer.Option(min=0, help="Altered copies of TRAIN for it to label.")
+        int | None, typer.Option(min=0, help="How many altered copies of TRAIN the teacher labels.")
     ] = None,
 ) -> None:
     """Train a model on labelled text."""

@@ -58,7 +58,7 @@ class NetworkSettings(Checked):
     global_attention: Count = 0
     """The width of CAN-NER's global attention; 0 for none"""
     nested: bool = False
-    """Whether the head has a CRF for each depth, so that entities may [nest](nested.md)"""
+    """Whether the head has a CRF for each depth, so that entities may [nest](../nested.md)"""
 
     @property
     def tunes_bert(self) -> bool:

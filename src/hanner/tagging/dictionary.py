@@ -30,7 +30,7 @@ class Dictionary:
     def read(
         cls, path: str | os.PathLike[str], encoding: str | None = None, *, label: str | None = None
     ) -> Self:
-        """With a `label`, the file is a list of words, and they all get that label."""
+        """Reads a dictionary's file. With a `label`, it is a list of words that all get it."""
         return cls(read_terms(Path(path), encoding, label))
 
     def for_model(self, labels: Collection[str]) -> "Dictionary":

@@ -33,7 +33,7 @@ class Entities(list[Entity]):
         return to_record(self.text, self)
 
     def to_json(self) -> str:
-        """That record as JSON."""
+        """The same record, as a line of JSON."""
         return to_json(self.to_dict())
 
     def _repr_html_(self) -> str:

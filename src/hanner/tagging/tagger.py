@@ -122,6 +122,7 @@ class Tagger:
 
     @property
     def labels(self) -> list[str]:
+        """The labels that the model and its rules can give."""
         known = dict.fromkeys([*self._engine.labels, *self._ruling.labels])
         return list(filter(self._is_wanted, known))
 

@@ -16,7 +16,7 @@ unlabelled:
 
 models:
   pretrained:
-    about: The [shipped backbone](pretraining.md), fine-tuned with a new head
+    about: The [shipped backbone](research/pretraining.md), fine-tuned with a new head
     pretrained: true
     settings: &pretrained
       embeddings: CL
@@ -42,7 +42,7 @@ models:
       resume: {epochs: 8}
 
   pretrained-distilled:
-    about: The same, [taught](distillation.md) by another model
+    about: The shipped backbone, [taught](distillation.md) by another model
     pretrained: true
     teacher: frozen-bert
     settings:
@@ -115,7 +115,7 @@ models:
       weibo: {hidden: 200, lr: 0.005}
 
   softlexicon:
-    about: Characters and frequency-weighted word sets
+    about: SoftLexicon, a baseline with characters and frequency-weighted word sets
     settings:
       embeddings: CL
       width: 50
@@ -153,7 +153,7 @@ models:
       msra: {<<: *bigru-large, optimiser: muon, epochs: 3}
 
   cnn-bigru-crf:
-    about: Its baseline with a convolution
+    about: CAN-NER's baseline with a convolution
     settings: {<<: *bigru, local: cnn}
     datasets: *bigru-datasets
 

@@ -90,10 +90,11 @@ class Redactor:
             return self._key.to_json()
 
     def redact(self, text: str) -> str:
+        """The text with its personal data hidden."""
         return self.redact_many([text])[0]
 
     def redact_many(self, texts: Iterable[str]) -> list[str]:
-        """What is hidden in one of the texts is hidden in them all."""
+        """Redacts several texts. What is hidden in one of them is hidden in them all."""
         if isinstance(texts, str):
             raise TypeError("redact_many takes an iterable of texts; for one text, call redact")
         parts = [[*map(Piece, passages([_checked(text)]))] for text in texts]
@@ -102,7 +103,7 @@ class Redactor:
             return ["".join(self.replaced(*next(found)).text for _ in pieces) for pieces in parts]
 
     def restore(self, text: str) -> str:
-        """Warns of placeholders that the key does not know, and leaves them."""
+        """Puts the originals back. It warns of an unknown placeholder, and leaves it."""
         strangers: dict[str, None] = {}
         with self._lock:
             if self._file:

@@ -1,24 +1,22 @@
-"""The tables of docs/research/parameters.md, from the declarations of the presets and settings."""
-
-from pathlib import Path
+"""Tables of the presets and settings, from their declarations."""
 
 from hanner.model.shape import NetworkSettings
 from hanner.training.presets import preset, presets
 from hanner.training.settings import TrainingSettings
-from pipeline.pages import fill, markdown
-
-PAGE = Path("docs/research/parameters.md")
+from pipeline.pages import markdown
 
 
 def _spelled(default: object) -> str:
     return f"`{str(default).lower() if isinstance(default, bool) else default}`".replace("``", "")
 
 
-def reference() -> None:
-    """Rewrite the tables in docs/research/parameters.md from the presets and settings."""
+def preset_table() -> str:
     rows = [(f"`{name}`", preset(name).about) for name in presets()["models"]]
-    fill(PAGE, "pipeline reference: presets", markdown(("Preset", "System"), rows))
-    tables = [
+    return markdown(("Preset", "System"), rows)
+
+
+def setting_tables() -> str:
+    return "\n".join(
         markdown(
             (title, "Default", "Meaning"),
             [
@@ -27,5 +25,4 @@ def reference() -> None:
             ],
         )
         for title, kind in (("Network", NetworkSettings), ("Training", TrainingSettings))
-    ]
-    fill(PAGE, "pipeline reference: settings", "\n".join(tables))
+    )
