@@ -45,6 +45,7 @@ def test_the_private_cases(ready, case):
         ("status\nOK\nSKU-123\nTotal Price", "", "status OK SKU-123 Total"),
         ("他家在阳光花园15栋1102。\n他住1102？共1102元", "阳光 15栋 住1102", "共1102元"),
         ("Room 1602, No. 88 Wenlan Road\n加我v：abc_123456", "1602 88 Wenlan abc_", ""),
+        ("表里成了3.30106199002289E+17", "30106199", "表里成了"),
         ("中国队3-0战胜日本队，5美元一张票", "", "3-0战胜 5美元"),
     ],
 )

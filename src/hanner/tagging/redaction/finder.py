@@ -115,6 +115,8 @@ class Finder:
         owners = [steps.begin(text) for text in texts]
         joined = [[(seam, steps.begin(seam.text)) for seam in seams(text)] for text in texts]
         every = [*owners, *(owner for pairs in joined for _, owner in pairs)]
+        if set(steps.engine.labels) <= {*_NAMES, *IMPERSONAL}:  # many cells are only figures
+            every = [owner for owner in every if any(map(str.isalpha, owner.given))]
         for batch in steps.batches([job for owner in every for job in steps.jobs(owner)]):
             steps.run(batch)
         return list(map(self._findings, owners, joined))

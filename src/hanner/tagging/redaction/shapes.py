@@ -13,6 +13,8 @@ _SHAPES = {
     "PHONE": Pattern(r"(?:86|0)?1[3-9]\d{9}\Z"),
     "BANK_CARD": Pattern(r"62\d{14,17}\Z"),
 }
+_ROUNDED = Pattern(r"(?<![\d.])[1-8]\.\d{9,17}e\+1[578]")
+"""What a spreadsheet makes of an identity or card number."""
 _DECIMAL = Pattern(r"\d+\.\d+\Z(?<!\d{11}\.0)")
 _SPELLED_MAIL = Pattern(
     r"(?<![a-z\d._\-])[a-z\d][a-z\d._\-]{2,40}+(?: at | ?(?:[@#]|艾特) ?)"
@@ -26,6 +28,8 @@ _TRADE_NAME = Pattern(
 
 def likely_numbers(folded: str, text: str) -> Iterator[Finding]:
     """With a digit wrong, in odd groups, or glued to a code. An order's number stays."""
+    for match in _ROUNDED.finditer(folded) if "e+1" in folded else ():
+        yield Finding(*match.span(), "ID_NUMBER" if match[0][-1] == "7" else "BANK_CARD", 0.5)
     for run in _RUN.finditer(folded):
         digits = "".join(filter(str.isalnum, run[0].removesuffix(".0")))
         label = next((label for label, shape in _SHAPES.items() if shape.match(digits)), None)
