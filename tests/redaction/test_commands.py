@@ -7,6 +7,8 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import openpyxl
+import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 from openpyxl.comments import Comment
 
@@ -82,6 +84,20 @@ def test_nothing_unread_is_left_in_a_workbook_or_its_messages(caplog, monkeypatc
     invoke("restore", "safe.xlsx", "--key", "key.json", "-o", "back.xlsx")
     back = openpyxl.load_workbook("back.xlsx")["祁望舒的表"]
     assert list(back.values)[1] == ("祁望舒", 13800138000, 2.5)
+
+
+def test_parquet_stays_parquet():
+    rows = [
+        {"手机": 13800138000, "金额": 2.5, "人": ["王芳来了"]},
+        {"手机": 0, "金额": None, "人": []},
+    ]
+    pq.write_table(pa.Table.from_pylist(rows), "a.parquet")
+    invoke("redact", "a.parquet", "-o", "safe.parquet")
+    assert pq.read_table("safe.parquet").to_pydict() == {
+        "手机": ["[PHONE_1]", "0"],
+        "金额": [2.5, None],
+        "人": [["[PER_1]来了"], []],
+    }
 
 
 def test_a_folder_shares_its_names_and_its_files_are_renamed():

@@ -16,7 +16,7 @@ from hanner.cli import options
 from hanner.cli.running import output, protect_inputs
 from hanner.cli.streams import model_and_inputs
 from hanner.errors import HannerError
-from hanner.files.formats import files_under, format_of
+from hanner.files.formats import FORMATS, files_under, format_of
 from hanner.files.reading import Reading
 from hanner.files.rewriting import Source
 from hanner.files.texts import STANDARD_INPUT
@@ -88,8 +88,8 @@ def _is_to_a_folder(paths: list[Path], inputs: list[Input], out: Path | None) ->
         hint = f"write to a {source.written_suffix or '.txt'} file"
         hint += "" if is_typed else f", or give --format {implied}"
         raise HannerError(f"the output is {source.written_format}, and not {implied}; {hint}")
-    if not out and source.written_format == "xlsx" and sys.stdout.isatty():
-        raise HannerError("a workbook cannot be shown in a terminal; name a file with --out")
+    if not out and FORMATS[source.written_format].is_binary and sys.stdout.isatty():
+        raise HannerError("this table cannot be shown in a terminal; name a file with --out")
     return False
 
 

@@ -15,6 +15,7 @@ from hanner.errors import HannerError
 from hanner.files.formats import FORMATS, format_of
 from hanner.files.headings import SAMPLE_ROWS
 from hanner.files.json_records import json_values
+from hanner.files.output.parquet import write_parquet
 from hanner.files.output.records import as_text, json_line
 from hanner.files.output.sheets import write_xlsx
 from hanner.files.reading import BLOCK_BYTES, MAX_LINE, Reading, decoded_blocks, detect_encoding
@@ -56,9 +57,8 @@ class Source(NamedTuple):
 
     @property
     def written_format(self) -> str:
-        """Documents come out as plain text, and Parquet as CSV."""
-        is_document = FORMATS[self.format].kind == "document"
-        return "text" if is_document else "csv" if self.format == "parquet" else self.format
+        """Documents come out as plain text."""
+        return "text" if FORMATS[self.format].kind == "document" else self.format
 
     @property
     def written_suffix(self) -> str:
@@ -187,7 +187,11 @@ def rewrite(source: Source, change: Change, out: TextIO) -> None:
     if source.format == "xlsx":
         write_xlsx(((sheet.title, rows) for sheet, rows in parts), out.buffer)
         return
-    mark, end = ("\ufeff", "\r\n") if source.format == "parquet" else _mark_and_line_end(source)
+    if source.format == "parquet":
+        for _, rows in parts:
+            write_parquet(rows, out.buffer)
+        return
+    mark, end = _mark_and_line_end(source)
     out.write(mark)
     for part in parts:
         if isinstance(part, str):
