@@ -11,29 +11,29 @@ class NetworkSettings(Checked):
     """The shape of a backbone, which a continued model keeps."""
 
     embeddings: str = "CLGP"
-    """Letters of `CLGP`: the character, lexicon, glyph and pinyin streams to keep"""
+    """The streams to keep, by letter: `C` character, `L` lexicon, `G` glyph, `P` pinyin"""
     width: Size = 64
     """The width of each stream"""
     ready_rows: bool = False
     """Whether characters and words have pretrained rows of that width, with no projection"""
     pooling: Literal["mean", "frequency", "sum"] = "mean"
-    """Of word sets: `mean`, `frequency` (SoftLexicon) or `sum` (CLGP's Eq. 6)"""
+    """How a set of words is pooled: `mean`, `frequency` (SoftLexicon) or `sum` (CLGP's Eq. 6)"""
     learned_words: bool = True
     """Whether words that occur twice in training get a learned vector too"""
     glyph_channels: Annotated[int, Field(ge=2)] = 16
-    """Of the glyph CNN's first layer; the second has half as many"""
+    """The channels of the glyph CNN's first layer; the second has half as many"""
     segmentation: bool = False
-    """Whether to add each character's BMES place by jieba"""
+    """Whether to add each character's place in its word (B, M, E or S), as jieba segments it"""
     segment_scale: Positive = 1.0
-    """The height of that one-hot place, beside streams whose numbers are each about 1"""
+    """The factor by which the one-hot vector of that place is multiplied"""
     fusion: Literal["concat", "self", "CG+LP", "CL+GP", "CP+GL"] = "CG+LP"
     """`concat`, `self`, or the pairs that cross-attend: `CG+LP`, `CL+GP`, `CP+GL`"""
     heads: Size = 1
-    """Attention heads, in the fusion and the Transformer"""
+    """The number of attention heads, in the fusion and the Transformer"""
     scaled_attention: bool = True
     """Whether the fusion's attention is divided by √d"""
     residual: bool = True
-    """Whether it has a residual with LayerNorm"""
+    """Whether the fusion's attention has a residual with LayerNorm"""
     keep_word_sets: bool = True
     """Whether the four word sets also reach the linear layer whole, beside the attention results"""
     fused_width: Count = 80
@@ -41,20 +41,20 @@ class NetworkSettings(Checked):
     bert: str = ""
     """A Hugging Face encoder's name or folder"""
     bert_states: Count = 0
-    """If not 0, only so many of its layers run, frozen and in int8, once for each sentence"""
+    """If not 0, only this many of BERT's layers run, frozen and in int8, once for each sentence"""
     local: Literal["none", "cnn", "attention", "residual"] = "none"
     """A layer before the encoder: `none`, `cnn`, `attention`, or a `residual` convolution"""
     window: Size = 5
-    """That layer's window"""
+    """The number of characters in that layer's window"""
     local_attention: Count = 0
     """The width in which `attention` scores a window; 0 for that of its output"""
     encoder: Literal["lstm", "gru", "cnn", "dilated", "transformer", "none"] = "lstm"
     """`lstm`, `gru`, `cnn`, `dilated` (residual convolutions), `transformer` or `none`"""
     hidden: Size = 96
-    """Its width in each direction. `cnn` and `transformer` are twice as wide; `dilated` keeps its
-    input's width."""
+    """The encoder's width in each direction. `cnn` and `transformer` are twice as wide;
+    `dilated` keeps its input's width."""
     layers: Size = 1
-    """Its depth"""
+    """The number of the encoder's layers"""
     global_attention: Count = 0
     """The width of CAN-NER's global attention; 0 for none"""
     nested: bool = False
@@ -88,9 +88,9 @@ class Dropouts(Checked):
     """The training settings that act inside a backbone."""
 
     dropout: Share = 0.3
-    """Of the joined embeddings, and before the head"""
+    """The dropout of the joined embeddings, and before the head"""
     vector_dropout: Share = 0.4
-    """Of pretrained character and word vectors, before they are projected"""
+    """The dropout of pretrained character and word vectors, before they are projected"""
     character_dropout: Share = 0.0
     """The share of whole characters that is hidden"""
     word_dropout: Share = 0.0

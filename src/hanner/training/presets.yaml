@@ -53,7 +53,7 @@ models:
       character_dropout: 0.03
 
   frozen-bert:
-    about: The shipped backbone with the states of a frozen int8 BERT beside its lexicon features
+    about: The shipped backbone, which here also reads the states of a frozen int8 BERT
     pretrained: true
     settings:
       <<: *pretrained

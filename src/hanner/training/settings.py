@@ -11,9 +11,9 @@ from hanner.model.validation import Count, NonNegative, Positive, Share, Size, v
 
 class TrainingSettings(Dropouts):
     bert_frozen: bool = False
-    """Freeze all of BERT"""
+    """Whether to freeze all of BERT"""
     bert_frozen_layers: Count = 0
-    """Freeze its embeddings and so many layers"""
+    """How many of BERT's lowest layers to freeze, with its embeddings"""
     optimiser: Literal["adamw", "muon", "adadelta"] = "adamw"
     """`adamw`; `muon`, which orthogonalises the steps of the backbone's layers; or `adadelta`,
     whose usual `lr` is 1"""
@@ -22,9 +22,9 @@ class TrainingSettings(Dropouts):
     head_lr_factor: Positive = 1.0
     """How many times faster the head learns"""
     bert_lr: Positive = 0.00003
-    """BERT's peak rate"""
+    """BERT's peak learning rate"""
     weight_decay: NonNegative = 0.01
-    """Of matrices"""
+    """The weight decay of matrices"""
     warmup: Share = 0.05
     """The share of steps in which the rate rises; it then falls linearly to zero"""
     clip: Positive = 5.0
@@ -32,13 +32,13 @@ class TrainingSettings(Dropouts):
     averaging: Share = 0.99
     """The decay of a running average of the weights, which is scored and kept; 0 for none"""
     epochs: Size = 10
-    """The one that is best on dev is kept"""
+    """The number of epochs; the one that is best on dev is kept"""
     name_lists: Count = 0
-    """So many lists of the corpus's `PER` names, with nothing between them, are added to it"""
+    """How many made-up lists of the corpus's `PER` names, with no separators, to add to it"""
     batch_characters: Size = 560
-    """Characters in a batch, padding included"""
+    """The number of characters in a batch, padding included"""
     min_batches: Size = 32
-    """Batches are made smaller until an epoch has so many"""
+    """Batches are made smaller until an epoch has at least this many"""
     precision: Literal["auto", "fp32", "bf16"] = "auto"
     """`fp32`, `bf16`, or `auto`: mixed precision on CUDA, and on processors with AVX-512 BF16 for
     BERT or layers of 256 and wider"""
