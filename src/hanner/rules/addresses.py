@@ -20,14 +20,20 @@ _NEXT_URL = Pattern(r"[,;|(]https?://")
 
 
 @RULES.add(
-    rf"[a-z\d][a-z\d._%+\-]{{0,63}}+(?:@| @ |\[at\]|\(at\)|#(?=(?:qq|163|126|gmail)\.))(?:{_LABEL}\.){{1,6}}[a-z]{{2,24}}(?![a-z])",
+    rf"[a-z\d](?:[a-z\d._%+\-]|'(?=[a-z])){{0,63}}+(?: ?@ ?|\[at\]|\(at\)|#(?={_LABEL}\.(?:com|cn)))"
+    rf"(?:{_LABEL}(?:\.|。(?=com|cn))){{1,6}}[a-z]{{2,24}}(?![a-z])",
     units=[CODE],
 )
 def email(match: Match, context: Context) -> Entity | None:
     start, end = match.span()
-    value = unicodedata.normalize("NFKC", context.given[start:end]).replace(" ", "")
-    for mark in ("[at]", "(at)", "#"):
-        value = value.replace(mark, "@")
+    start -= (
+        context.text.endswith("_", 0, start)
+        and not context.text.endswith("__", 0, start)
+        and not context.adjoins(start)
+    )
+    value = unicodedata.normalize("NFKC", context.given[start:end])
+    for mark, plain in {" ": "", "[at]": "@", "(at)": "@", "#": "@", "。": "."}.items():
+        value = value.replace(mark, plain)
     return context.entity(start, end, "EMAIL", value)
 
 
@@ -72,7 +78,7 @@ def ipv4(match: Match, context: Context) -> Entity | None:
     return context.entity(start, end, "IP", match[0])
 
 
-@RULES.add(r"[a-f\d]{3,4}(?::[a-f\d]{0,4}){2,7}(?<!:)(?![\da-z:])", units=[CODE, PUNCTUATED])
+@RULES.add(r"[a-f\d]{3,4}(?::[a-f\d]{0,4}){2,7}(?<!:)(?![\da-z:])", units=[CODE, ":"])
 def ipv6(match: Match, context: Context) -> Entity | None:
     try:
         ipaddress.IPv6Address(match[0])

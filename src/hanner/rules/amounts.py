@@ -12,26 +12,41 @@ from hanner.rules.numerals import (
     bounds,
     integer,
     is_vague,
+    number,
+    scale_of,
     written,
 )
 from hanner.rules.rule import HAN, TO, Before, Context, Match, Pattern, RuleList, either, pairs
 
 RULES = RuleList()
 
-_RANGE = rf"(?P<first>{NUMBER})(?:{TO}(?P<last>{NUMBER}))?"
-_DIGIT = r"[\d一二两三四五六七八九壹贰叁参叄肆伍陆柒捌玖]"
-_COUNTED = rf"[\d{NUMERALS}.%个斤份张件次瓶杯碗年月日天位人本只条根包盒袋支把双套台顿晚串颗粒米克起样共定直般些下点块折小公]"
-_CHANGE = Pattern(
-    rf"(?:零?(?P<tenths>{_DIGIT})[角毛](?:(?P<cents>{_DIGIT})(?:分|(?!{_COUNTED})))?"
-    rf"|[零0]?(?P<only_cents>{_DIGIT})分(?![钟之])"
-    rf"|(?<=块)(?P<spoken>[零0]?{_DIGIT}|\d\d|半)(?:(?=一{_COUNTED})|(?!{_COUNTED}))|(?<=[块元])(?P<more>多)(?![少个元次年]))?"
+_ON_TO = rf"{TO}(?P<below>(?<![-—])-)?"
+_RANGE = rf"(?P<first>{NUMBER})(?:{_ON_TO}(?P<last>{NUMBER}))?"
+_DIGIT = r"[\d一二两三四五六七八九壹贰叁参肆伍陆柒捌玖]"
+_CLASSIFIER = "[个斤份张件次瓶杯碗年月日天位人本只条根盒袋支把双套台顿晚串颗粒米克块折枚束桶趟场箱节罐卷片]|包(?!邮)|小时|公[斤里]"
+_PER_PIECE = f"[一两](?:{_CLASSIFIER})"
+# In 九块五 the last digit counts tenths, but in 十块三个 and 十块一定够 it begins the next word.
+_ENDS_A_PRICE = (
+    rf"(?:(?={_PER_PIECE})|(?![\d{NUMERALS}a-z%点]|[.:]\d|{_CLASSIFIER})"
+    rf"(?:(?<!一)|(?![{HAN}])|(?=[的了吧啊呢吗呀就])))"
 )
+_CHANGE = Pattern(
+    rf"(?:零?(?P<tenths>{_DIGIT})[角毛](?:(?P<cents>{_DIGIT})(?:分|{_ENDS_A_PRICE}))?"
+    rf"|[零0]?(?P<only_cents>{_DIGIT})分(?![钟之])"
+    rf"|(?:(?<=块)|(?<!\d{{3}}元)(?=.(?:[，。!?]|\Z)))(?P<spoken>[零0]?{_DIGIT}|\d\d|半){_ENDS_A_PRICE}"
+    r"|(?<=[块元])(?P<more>多)(?![少个元次年]))?"
+)
+_HUNDREDTHS = Pattern(rf"零?(\d\d?|[{DIGITS}十]{{1,3}})({either(HUNDREDTHS)})")
 _CURRENCY = either(CURRENCIES)
 _CLOSING = Pattern(
-    rf"(?:(?<=[元块角毛分多\d{DIGITS}])钱(?!包))?(?:(?<=[元块钱])(?P<currency>{_CURRENCY}))?"
+    rf"(?:(?<=[元块角毛分多\d{DIGITS}])钱(?!包))?(?:(?<=[元块钱])(?P<open>\()?(?P<currency>{_CURRENCY})(?(open)\)))?"
     rf"(?:整(?![体个合改治理车机套天年租顿])|正(?![{HAN}]))?"
 )
-_MINUS = Before(rf"(?<![\da-z%)\-—])[-−﹣]|(?<![{HAN}])负|(?<=[为是至到了约润率长速])负")
+_MINUS = {
+    "MONEY": Before(r"(?<![\da-z%)\-—])-|(?<![背担肩欺胜自身抱辜所应各还仍尚需共告人司方])负"),
+    "PERCENT": Before(r"(?<![\d%)\-—])-|(?<![担肩欺胜自身所应各告人司方正])负"),
+}
+_BORNE = Pattern("的?.{0,2}(?:责任|债|费用)")  # 负30%的责任
 _PLUS = Before(r"(?<![\da-z%)元])\+")
 
 
@@ -48,8 +63,8 @@ def _amount(
 ) -> Entity:
     """With the sign before it, unless that is a dash between two amounts."""
     text = context.text
-    if start and text[start - 1] in "-−负+" and not _is_dash(context, start - 1, label):
-        if _MINUS(text, start):
+    if start and text[start - 1] in "-负+" and not _is_dash(context, start - 1, label):
+        if _MINUS[label](text, start) and not (text[start - 1] == "负" and _BORNE.match(text, end)):
             start, ends = start - 1, (*(-low for low in ends[:1]), *ends[1:])
         elif label == "PERCENT" and _PLUS(text, start):
             start -= 1
@@ -63,9 +78,17 @@ def _ends(match: Match) -> tuple[int, ...] | None:
         return ()
     if not last:
         return bounds(None, first) or None
+    if match["below"] or _is_negative(match):  # -5至3亿元
+        low, high = number(first if scale_of(first) else first + scale_of(last)), number(last)
+        return None if low is None or high is None else (low, -high if match["below"] else high)
     ends = bounds(first, last)
     # 从80到60元 is no range, and neither is 2023至5亿元.
-    return ends if ends and (ends[0] < ends[1] or match.string[match.start() - 1] == "-") else None
+    return ends if ends and ends[0] < ends[1] else None
+
+
+def _is_negative(match: Match) -> bool:
+    """Whether a range starts below zero, as -5至3% does and 套餐-5000至1万元 does not."""
+    return match.string.endswith("-", 0, match.start()) and len(match["first"].split(".")[0]) < 4
 
 
 def _money(match: Match, context: Context, unit: str | None, times: int = ONE) -> Entity | None:
@@ -83,6 +106,8 @@ def _money(match: Match, context: Context, unit: str | None, times: int = ONE) -
             () if more else (*ends[:-1], *(high + extra for high in ends[-1:])),
             change.end(),
         )
+    if (small := _HUNDREDTHS.match(text, end)) and HUNDREDTHS[small[2]] == unit and len(ends) == 1:
+        ends, end = (ends[0] + integer(small[1]) * ONE // 100,), small.end()
     if closing := _CLOSING.match(text, end):
         end = closing.end()
         unit = CURRENCIES[closing["currency"]] if closing["currency"] else unit
@@ -101,7 +126,7 @@ _MODIFIED = Pattern(
     "账户|帐户|汇率|指数|存款|贷款|债|资产|基金|区|国际|兑|利率|走|升值|贬值|结算|理财|市场|计价"
 )
 _AFTER_A_PRICE = Pattern(
-    rf"[^{HAN}]|\Z|[钱整的了就吧啊呢吗呀每都也还给买才能可是在和或到至起多不没对我你他她它能够算真太好而但即便来去找卖换]"
+    rf"[^{HAN}\da-z]|\d\d?(?:{_CLASSIFIER})|\Z|[钱整的了就吧啊呢吗呀每都也还给买才能可是在和或到至起多不没对我你他她它能够算真太好而但即便来去找卖换]"
     rf"|一(?![次体])|左右|以[上下内]|[之以]间|零?{_DIGIT}[角毛分]|人民币|现金|红包|硬币|纸币|[车路学话运邮房]费|工资|押金|零钱"
 )
 _YUAN_WORD = Pattern(
@@ -146,9 +171,27 @@ def yuan(match: Match, context: Context) -> Entity | None:
     return _money(match, context, "CNY")
 
 
+@RULES.add(rf"(?P<first>{FIGURE}) ?\((?P<scale>[千万亿]?)元\)", units="(")
+def unit_in_brackets(match: Match, context: Context) -> Entity | None:
+    """As a form has it: 500（万元）."""
+    if _is_year(match["first"]):
+        return None
+    return _amount(
+        context, *match.span(), "MONEY", bounds(None, match["first"] + match["scale"]), "CNY"
+    )
+
+
+_POWERS = {"m": 6, "mn": 6, "million": 6, "b": 9, "bn": 9, "billion": 9, "t": 12, "trillion": 12}
+_LATIN_SCALE = r"(?P<scale>t| ?(?:[mb]n?|[mb]illion|trillion))(?![a-z])"
+
+
+def _times(match: Match) -> int:
+    return ONE * int(10 ** _POWERS[match["scale"].strip()]) if match["scale"] else ONE
+
+
 @RULES.add(
-    rf"{_RANGE} ?(?P<unit>{_CURRENCY}|{either(HUNDREDTHS)}|[€$¥](?![ ]?\d))(?<![a-z](?=[a-z]))(?!(?<=马克)[思龙·])",
-    units={name[0] for name in [*CURRENCIES, *HUNDREDTHS, *"€$¥"]},
+    rf"{_RANGE}(?:{_LATIN_SCALE})? ?(?P<unit>{_CURRENCY}|{either(HUNDREDTHS)}|[€$¥](?![ ]?\d))(?<![a-z](?=[a-z]))(?!(?<=马克)[思龙·])",
+    units={name[0] for name in [*CURRENCIES, *HUNDREDTHS, *"€$¥mb"]},
     words=_VAGUE_STARTS,
 )
 def named_currency(match: Match, context: Context) -> Entity | None:
@@ -156,7 +199,7 @@ def named_currency(match: Match, context: Context) -> Entity | None:
         return None
     if (name := match["unit"]) in HUNDREDTHS:
         return _money(match, context, HUNDREDTHS[name], ONE // 100)
-    return _money(match, context, SIGNS.get(name) or CURRENCIES[name])
+    return _money(match, context, SIGNS.get(name) or CURRENCIES[name], _times(match))
 
 
 _PIECES = Before("[第成哪]|[切分砍撕掰碎划]为|[切掰吃砌铺]了?")
@@ -183,40 +226,31 @@ def kuai(match: Match, context: Context) -> Entity | None:
     return found if is_large or _AFTER_A_PRICE.match(text, end) or _PRICED(text, start) else None
 
 
-_ALSO_WORDS = Pattern(r"(?:一[分毛]钱|\D毛|\D角[^钱]?)\Z")
+_ALSO_WORDS = Pattern(rf"(?:一[分毛]钱|\D毛|[{DIGITS}]角[^钱]?)\Z")
 """一分钱一分货, 三毛, 长三角一体化"""
 
 
 @RULES.add(
-    rf"(?P<tenths>{_DIGIT})(?:[毛角](?:(?P<cents>{_DIGIT})(?:分钱?|钱|(?!{_COUNTED}))|钱)|(?P<fen>分钱)|[毛角](?![{HAN}]))",
+    rf"(?P<tenths>{_DIGIT})(?:[毛角](?:(?P<cents>{_DIGIT})(?:分钱?|钱|{_ENDS_A_PRICE})|钱)|(?P<fen>分钱)|[毛角](?![{HAN}])|毛(?={_PER_PIECE}))",
     units="毛角分",
 )
 def small_change(match: Match, context: Context) -> Entity | None:
     text, start = context.text, match.start()
-    if _ALSO_WORDS.match(match[0]) and ("角" in match[0] or not _PRICED(text, start)):
+    is_priced = _PRICED(text, start) or text.startswith("毛一", match.end() - 1)
+    if _ALSO_WORDS.match(match[0]) and ("角" in match[0] or not is_priced):
         return None
     cents = integer(match["tenths"]) * (1 if match["fen"] else 10) + integer(match["cents"] or "0")
     return context.entity(start, match.end(), "MONEY", written(cents * ONE // 100), "CNY")
 
 
-_LATIN_SCALES = {
-    "m": 6,
-    "mn": 6,
-    "million": 6,
-    "b": 9,
-    "bn": 9,
-    "billion": 9,
-    "t": 12,
-    "trillion": 12,
-}
 _LEADING = [name for name in CURRENCIES if name.isascii() or name[-1] in "币元金镑"]
 _NO_PRICE = Pattern(rf" ?(?:[%年月日号天个种倍岁点期]|周年|[.,:/]\d|[a-wyz]|{TO}\d[\d.]{{0,9}}%)")
 _UNGROUPED = Pattern(rf"\d{{1,18}}(?=[， ]\d{{3}}(?![.,，]\d| ?[元万亿])[{HAN}])")
 
 
 @RULES.add(
-    rf"(?:(?P<name>{either(_LEADING)})(?:[ :]|\(大写\):?)?(?:[¥$] ?)?|(?P<sign>{either(SIGNS)}) ?)(?P<minus>[-−])?"
-    rf"{_RANGE}(?P<scale>[mbt](?![a-z])| ?(?:[mb]n|[mb]illion|trillion)(?![a-z]))?"
+    rf"(?:(?P<name>{either(_LEADING)})(?:[ :]|\(大写\):?)?(?:[¥$] ?)?|(?P<sign>{either(SIGNS)}) ?)(?P<minus>-)?"
+    rf"{_RANGE}(?:{_LATIN_SCALE})?"
     rf"(?P<unit> ?(?:(?P<after>{_CURRENCY})(?![a-z])|元|圆|块))?",
     words=[*_LEADING, *SIGNS],
 )
@@ -235,12 +269,12 @@ def currency_first(match: Match, context: Context) -> Entity | None:
             return _amount(context, match.start(), price.end(), "MONEY", ends, unit)
         if _NO_PRICE.match(text, match.end()) or not (first[0].isdigit() or first[-1] in "万亿"):
             return None
-        if name == "cad" and _is_year(first):  # the drawing program
+        if (name == "cad" and _is_year(first)) or match["sign"] == "nt":  # programs
             return None
-    times = ONE * 10 ** _LATIN_SCALES[match["scale"].strip()] if match["scale"] else ONE
-    return _money(match, context, unit, -times if match["minus"] else times)
+    return _money(match, context, unit, -_times(match) if match["minus"] else _times(match))
 
 
+_SHARE = rf"(?>{FIGURE}|[{NUMERALS}几]{{1,8}}(?:点[{DIGITS}几]{{1,6}})?)"
 _PER = {"%": 1, "‰": 10, "‱": 100, "百": 1, "千": 10, "万": 100, "十万": 1000, "百万": 10_000}
 
 
@@ -252,16 +286,13 @@ def _percent(match: Match, context: Context) -> Entity | None:
     return _amount(context, match.start(), match.end(), "PERCENT", ends, None)
 
 
-@RULES.add(rf"(?P<first>{FIGURE})(?:{TO}(?P<last>{FIGURE}))? ?(?P<per>[%‰‱])", units="%‰‱")
+@RULES.add(rf"(?P<first>{_SHARE})(?:{_ON_TO}(?P<last>{_SHARE}))? ?(?P<per>[%‰‱])", units="%‰‱")
 def per_cent_sign(match: Match, context: Context) -> Entity | None:
     return None if "，" in match[0] or " " in match["first"] else _percent(match, context)
 
 
-_SHARE = rf"(?>{FIGURE}|[{NUMERALS}几]{{1,8}}(?:点[{DIGITS}几]{{1,6}})?)"
-
-
 @RULES.add(
-    rf"(?P<per>[十百]?万|[百千])分之负?(?P<first>{_SHARE}(?:多(?![少]))?)(?:{TO}(?P<last>{_SHARE})(?!分之|[年月日元]))?",
+    rf"(?P<per>[十百]?万|[百千])分之 ?负?(?P<first>{_SHARE}(?:多(?![少]))?)(?:{_ON_TO}(?P<last>{_SHARE})(?!分之|[年月日元]))?",
     words=["百分", "千分", "万分", "十万", "百万"],
 )
 def parts_of_a_hundred(match: Match, context: Context) -> Entity | None:
@@ -269,7 +300,7 @@ def parts_of_a_hundred(match: Match, context: Context) -> Entity | None:
 
 
 @RULES.add(
-    rf"(?P<first>{_SHARE})(?:{TO}(?P<last>{_SHARE}))? ?个?(?P<per>(?<![百千])[百千])分点",
+    rf"(?P<first>{_SHARE})(?:{_ON_TO}(?P<last>{_SHARE}))? ?个?(?P<per>(?<![百千])[百千])分点",
     units="个分",
 )
 def percentage_points(match: Match, context: Context) -> Entity | None:

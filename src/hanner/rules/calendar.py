@@ -1,11 +1,11 @@
 """Write dates in ISO 8601, and read what follows a year or a month."""
 
-from datetime import date
+from datetime import date, timedelta
 from functools import lru_cache
 
 from hanner.document import Entity
-from hanner.rules.numerals import MEASURES, NUMERALS, SMALL, integer
-from hanner.rules.rule import HAN, TO, Context, Known, Match, Pattern
+from hanner.rules.numerals import MEASURES, NO_LIST_NUMBER, NUMERALS, SMALL, integer
+from hanner.rules.rule import GAP, HAN, TO, Context, Known, Match, Pattern
 
 _LEAP_YEAR = 2000
 
@@ -48,6 +48,21 @@ def exact(context: Context, start: int, end: int, known: Known) -> Entity:
     return dated(context, start, end, iso(*known), known)
 
 
+def on_day(context: Context, start: int, end: int, day: date | None) -> Entity:
+    return exact(context, start, end, Known(day.year, day.month, day.day) if day else Known())
+
+
+def moved(day: date | None, days: int) -> date | None:
+    try:
+        return day and day + timedelta(days)
+    except OverflowError:
+        return None
+
+
+def week_of(day: date | None) -> str | None:
+    return "{:04}-W{:02}".format(*day.isocalendar()) if day else None
+
+
 _ON_TO = Pattern(
     rf"[\d{NUMERALS}:点时分半上中下午早晚凌晨傍夜间起()周星期日 ]{{0,16}}(?:{TO}|[、和及或与/])\Z"
 )
@@ -59,10 +74,16 @@ def goes_on(context: Context, start: int) -> bool:
     return end > 0 and start - end < 20 and _ON_TO.match(context.text, end, start) is not None
 
 
+def wraps(context: Context, start: int, step: int, cycle: int) -> bool:
+    """Whether a `step` back leads into the next year or month: in 11月至2月, not in 5月、3月."""
+    is_list = context.text[start - 1] in "、和及或与/"
+    return step < (-cycle // 2 if is_list else 0)
+
+
 def _from(match: Match, first: str | None, last: str | None) -> str | None:
     """A range. 5、6日 is one too, but 5、9日 is not."""
-    numbers = [integer(number) for number in match.groups()[:2]]
-    return None if "、" in match[0] and numbers[0] + 1 != numbers[1] else between(first, last)
+    is_a_list = "、" in match[0] and integer(match[1]) + 1 != integer(match[2])
+    return None if is_a_list else between(first, last)
 
 
 def shifted(year: int, month: int, months: int) -> tuple[int, int]:
@@ -77,7 +98,7 @@ _ENDS_A_DAY = (
 )
 LUNAR_DAY = "(?:初[一二三四五六七八九十]|[二三]?十[一二三四五六七八九]?|廿[一二三四五六七八九]?|\\d\\d?(?=日))日?"
 _OF_MONTH = Pattern(
-    rf" ?(?:(?P<first>{SMALL})(?:{TO}|[、/]))?(?P<day>{SMALL}) ?[日号](?!(?<=日)元(?![旦宵]))"
+    rf"(?:的(?!{SMALL}号[线楼馆门文])|{GAP})(?:(?P<first>{SMALL})(?:{TO}|[、/]))?(?P<day>{SMALL}){GAP}[日号](?!(?<=日)元(?![旦宵])|均线)"
     rf"|(?P<lunar>初[一二三四五六七八九十](?![{NUMERALS}个些]))日?"
     rf"|(?P<bare>[12]\d|3[01]|0?[1-9]|[二三]?十[一二三四五六七八九]?|廿[一二三四五六七八九]?)(?:{_ENDS_A_DAY})"
     rf"|{PART}|中(?![{HAN}])"
@@ -103,10 +124,18 @@ def in_month(context: Context, start: int, end: int, year: int | None, month: in
 
 MONTH = rf"(?:(?P<first>{SMALL}){TO})?(?P<month>{SMALL}|元) ?月份?"
 LUNAR = rf"(?:(?:[农阴旧]历)闰?(?:[正腊冬]|{SMALL})月|闰{SMALL}月|[正腊]月)(?:{LUNAR_DAY}|{PART})?"
-QUARTER = rf"(?:(?:第?|(?P<so_far>前)) ?(?P<quarter>[一二两三四1-4]) ?个?季度|第(?P<short>[一二三四1-4])季|q(?P<q>[1-4])(?![\da-z])){PART}?"
-_MONTH = Pattern(rf" ?(?:(?P<first>{SMALL})(?:{TO}|、))?(?P<month>{SMALL}|元) ?月份?")
+_ORDINAL = "[一二两三四1-4]"
+QUARTER = (
+    rf"(?:(?:(?:{NO_LIST_NUMBER}|(?!.、))第?(?P<since>{_ORDINAL})(?:{TO}|、)第?|第?|(?P<so_far>前)) ?(?P<quarter>{_ORDINAL}) ?个?季度"
+    rf"|(?P<short>首|第{_ORDINAL})季度?(?!节)|q(?P<q>[1-4])(?![\da-z])){PART}?"
+)
+_MONTH = Pattern(
+    rf"(?:的(?!.月[天亮饼一])|{GAP})(?:(?P<first>{SMALL})(?:{TO}|、))?(?P<month>{SMALL}|元){GAP}月份?"
+)
+_MONTH_AND_DAY = Pattern(r"(?=0\d.\d\d|.{3,5}[日号])(\d\d?)[-/.](\d\d?)(?:[日号]|(?![\d月.]))")
+NEIGHBOURS = ("一二", "二三", "三四", "四五", "五六", "六七", "七八", "八九")
 _OF_YEAR = Pattern(
-    rf"度?(?: ?(?:(?P<lunar>{LUNAR})|{QUARTER}|(?P<half>[上下]半年|h[12](?![\da-z]))|第(?P<week>{SMALL})周"
+    rf"度?(?:[ 的]?(?:(?P<lunar>{LUNAR})|{QUARTER}|(?P<half>[上下]半年|h[12](?![\da-z]))|第(?P<week>{SMALL})周"
     rf"|前(?P<months>{SMALL}|两)个?月)|年?{PART}|年中(?![国央]))|度(?![过假])"
 )
 
@@ -114,6 +143,8 @@ _OF_YEAR = Pattern(
 def months(match: Match, context: Context, start: int, year: int | None) -> Entity:
     """From a match of `MONTH`."""
     first, month = match.group("first", "month")
+    if month in NEIGHBOURS:  # 七八月
+        first, month = month[0], month[1]
     last = 1 if month == "元" else integer(month)
     found = in_month(context, start, match.end(), year, last)
     if not first:
@@ -124,9 +155,11 @@ def months(match: Match, context: Context, start: int, year: int | None) -> Enti
 
 def quarter(match: Match, year: int | None) -> str | None:
     """From a match of `QUARTER`."""
-    number = integer(match["quarter"] or match["short"] or match["q"])
-    value = f"{year_of(year)}-Q{number}"
-    return between(f"{year_of(year)}-Q1", value) if match["so_far"] else value
+    number = integer((match["quarter"] or match["short"] or match["q"])[-1].replace("首", "1"))
+    value, first = f"{year_of(year)}-Q{number}", "1" if match["so_far"] else match["since"]
+    if first and "、" in match[0] and integer(first) + 1 != number:
+        return None
+    return between(f"{year_of(year)}-Q{integer(first)}", value) if first else value
 
 
 def half(name: str, year: int | None) -> str | None:
@@ -138,6 +171,8 @@ def in_year(context: Context, start: int, end: int, year: int | None) -> Entity:
     """The date that names a year up to `end`, with the month, quarter or week that follows."""
     if match := _MONTH.match(context.text, end):
         return months(match, context, start, year)
+    if match := _MONTH_AND_DAY.match(context.text, end):
+        return exact(context, start, match.end(), Known(year, int(match[1]), int(match[2])))
     if not (match := _OF_YEAR.match(context.text, end)):
         return exact(context, start, end, Known(year))
     if match["lunar"]:

@@ -5,6 +5,7 @@ from hanner.rules.calendar import (
     LUNAR,
     LUNAR_DAY,
     MONTH,
+    NEIGHBOURS,
     QUARTER,
     between,
     dated,
@@ -16,16 +17,19 @@ from hanner.rules.calendar import (
     months,
     quarter,
     shifted,
+    wraps,
 )
-from hanner.rules.numerals import CAPITALS, DIGITS, NUMERALS, SMALL, integer
-from hanner.rules.rule import HAN, TO, Before, Context, Known, Match, Pattern, RuleList, pairs
+from hanner.rules.numerals import CAPITALS, DIGITS, NUMERALS, SMALL, bounds, integer
+from hanner.rules.rule import GAP, HAN, TO, Before, Context, Known, Match, Pattern, RuleList, pairs
 
 RULES = RuleList()
 
-_YEAR = rf"(?:(?:1\d|2[01])\d\d|[一二壹贰][{DIGITS}o0{CAPITALS}]{{3}})"
+_YEAR = (
+    rf"(?:(?:1\d|2[01])\d\d|[一二壹贰][{DIGITS}o0{CAPITALS}]{{3}}|[二两]千零[{DIGITS}十]{{1,3}})"
+)
 _SPAN_OF_YEARS = Pattern("(?:的|悠久)?(?:历史|文明|寿命|树龄)|[多之]久|之?久|以上")
 _AGO = Pattern("[以之]?[前来间]")
-_LASTING = Before("距今约?|已有|长达|历时|历经|持续了?|超过|将近|延续了?|寿命.?")
+_LASTING = Before("距今约?|已有|长达|历时|历经|持续了?|超过|将近|延续了?|寿命.?", longest=4)
 
 
 def full_year(short: int) -> int:
@@ -34,7 +38,7 @@ def full_year(short: int) -> int:
 
 
 @RULES.add(
-    rf"({_YEAR}) ?(?:[财学]?年(?!代(?![表理]))|(?=[上下]半年|第?[一二三四]季度))",
+    rf"({_YEAR})(?:{GAP}[财学]?年(?!代(?![表理]))| ?(?=[上下]半年|第?[一二三四]季度))",
     units="年财学o上下第季",
 )
 def year(match: Match, context: Context) -> Entity | None:
@@ -62,7 +66,15 @@ def years(match: Match, context: Context) -> Entity | None:
     return dated(context, found.start, found.end, between(iso(first), found.value), context.date)
 
 
-_TERM = Before(r"[刑役制期满龄限]|[刑期]为|缓刑|服务|工作了?|经过|连续|[第近约每共达]|已有?")
+@RULES.add(rf"({_YEAR})(?=(?:[、和及与]{_YEAR}){{1,8}} ?[财学]?年)", units="、和及与")
+def year_in_a_list(match: Match, context: Context) -> Entity | None:
+    """The first of 2021、2022年."""
+    return exact(context, *match.span(), Known(integer(match[1])))
+
+
+_TERM = Before(
+    r"[刑役制期满龄限]|[刑期]为|缓刑|服务|工作了?|经过|连续|[第近约每共达]|已有?", longest=4
+)
 _OF_A_YEAR = Pattern(
     rf" ?{SMALL}(?:{TO}{SMALL})?月|年?[底末]|年初|初(?![{HAN}])|[上下]半年|第?[一二三四1-4]季度|q[1-4]"
 )
@@ -83,7 +95,8 @@ def short_year(match: Match, context: Context) -> Entity | None:
         return None
     has_more = bool(_OF_A_YEAR.match(text, end)) or "财" in match[0]
     if len(digits) == 3:
-        if has_more and 100 <= number < 130:  # as Taiwan writes, with 民國 left out
+        # As Taiwan writes, with 民國 left out.
+        if (has_more or text.startswith("度", end)) and 100 <= number < 130:
             return in_year(context, start, end, number + 1911)
         is_year = has_more or (
             (_AT(text, start) or context.continues(start, "DATE"))
@@ -91,15 +104,23 @@ def short_year(match: Match, context: Context) -> Entity | None:
             and not _LENGTH.match(text, end)
         )
         return in_year(context, start, end, number) if is_year else None
-    is_no_count = number < 10 or (not digits.isdigit() and number % 10 != number // 10 + 1)
-    is_likely = is_no_count or (digits.isdigit() and number > 80 and number % 10)
+    is_no_count = number < 10 or not (
+        digits.isdigit() or bounds(None, digits) or digits[0] == digits[1]
+    )
+    is_likely = digits.isdigit() and number > 80 and number % 10 and not _LENGTH.match(text, end)
     has_more = has_more or bool(12 < number < 40 and number % 5 and _REPORTED.match(text, end))
-    if has_more or _DATED_EVENT.match(text, end) or (is_likely and not _LENGTH.match(text, end)):
+    if (
+        has_more
+        or _DATED_EVENT.match(text, end)
+        or is_likely
+        or (is_no_count and text[end : end + 1] != "代")
+    ):
         return in_year(context, start, end, full_year(number))
     return None
 
 
 _DECADE = r"(?P<decade>[0-9]0|[一二三四五六七八九]{0,2}十|[一二三四五六七八九零][〇零])年代"
+_A_STRETCH = Before("[逾近]|超过|长达|过去")
 _STAGE = "(?:[初中末后早晚前]期|[中末]叶|[上下]半叶|初(?![步级中次])|末)?"
 
 
@@ -109,6 +130,8 @@ _STAGE = "(?:[初中末后早晚前]期|[中末]叶|[上下]半叶|初(?![步级
     words=["公元", "西元", "上世", "上个", "本世"],
 )
 def century(match: Match, context: Context) -> Entity | None:
+    if match["century"] and _A_STRETCH(context.text, match.start()):
+        return None
     first, value = None, None
     if match["century"]:
         first = 100 * (integer(match["century"]) - 1)
@@ -133,7 +156,7 @@ def decade(match: Match, context: Context) -> Entity | None:
 
 
 _NO_MONTH = Pattern("[亮饼光球薪龄]|一次|有余|之久|[以之]?内(?![地蒙容])")
-_COUNT_OF_MONTHS = Before(rf"[\d{NUMERALS}元]年零?|[徒缓]刑|拘役|管制|[第每]|为期|怀胎")
+_COUNT_OF_MONTHS = Before(rf"[\d{NUMERALS}元]年零?|[徒缓]刑|拘役|管制|[第每]|为期|怀胎", longest=4)
 
 
 @RULES.add(MONTH, units="月", words=["元月"])
@@ -145,22 +168,14 @@ def month(match: Match, context: Context) -> Entity | None:
     if name[0] in "参陆" or (not name.isdigit() and _NO_MONTH.match(text, match.end())):
         return None
     number = 1 if name == "元" else integer(name)
-    if (
-        number > 12
-        and not name.isdigit()
-        and len(name) == 2
-        and integer(name[0]) + 1 == integer(name[1])
-    ):
-        value = between(iso(None, integer(name[0])), iso(None, integer(name[1])))  # 七八月
-        return dated(context, *match.span(), value)
-    if not 1 <= number <= 12:
+    if not (1 <= number <= 12 or name in NEIGHBOURS):
         return None
     if goes_on(context, start) and (year := context.date.year) is not None:
-        year += number < (context.date.month or 0)
+        year += wraps(context, start, number - (context.date.month or 0), 12)
     return months(match, context, start, year)
 
 
-@RULES.add(QUARTER, units="季个", words=[*pairs("第前", "一二两三四1234"), *pairs("q", "1234")])
+@RULES.add(QUARTER, units="季、", words=[*pairs("第前", "一二两三四1234"), *pairs("q", "1234")])
 def quarter_alone(match: Match, context: Context) -> Entity | None:
     text, start = context.text, match.start()
     if match["short"] or ("个" in match[0] and not match["so_far"]):  # 第二季 of a series
@@ -198,14 +213,18 @@ def lunar_date(match: Match, context: Context) -> Entity | None:
 
 _PERIOD = "[上中下]午|凌晨|[早晚]上|傍晚|[清早]晨|晚间|深夜|当天|那天|这天"
 _COUNT_OF_DAYS = Before(
-    rf"[第近每满共达]|[\d{NUMERALS}][年月]零?|个月零?|拘留|提前|为期|连续|超过|不足|期限为?|住院|休息|[多少]于|延长"
+    rf"[第近每满共达]|[\d{NUMERALS}][年月]零?|个月零?|拘留|提前|为期|连续|超过|不足|期限为?|[工周账]期为?|住院|休息|[多少]于|延长",
+    longest=4,
 )
+_AN_EVENT = Before("召开|届满|期满|到期|开庭|签订|生效|送达|收[到货]|验收|之日起")
+_FROM_IT = Pattern("[以之]?[前后]")
 _NO_DAY = Pattern(
     "[内游均元圆线龄]|[以之][内上下]|的?期限|年化|行情|涨幅|跌幅|移动|本(?![周月报市届次])"
 )
 _SHOWS_A_DAY = Pattern(rf"{_PERIOD}|[早晚]?\d\d?[点时:]|电|\(?(?:星期|周)[一二三四五六日]")
 _NUMBERED = Before(
-    r"[第字路街巷弄道村院栋楼区园座幢厦里苑庄湾\])〕】】a-z#-]|胡同|球衣|身披|台风|[编型序]号为?"
+    r"[第字路街巷弄道村院栋楼区园座幢厦里苑庄湾\])〕】】a-z#-]|胡同|球衣|身披|台风|[编型序]号为?",
+    longest=4,
 )
 _PLANNED = Before(
     "打算|计划|准备|预计|[定改约排订][在到于了]|[今明昨后]天[是都]?|截[止至]到?|等到|推迟到|提前到|日期[是为:]|月的|生日是?"
@@ -227,6 +246,8 @@ def _is_day(match: Match, context: Context) -> bool:
         if text[start - 1 : start] == "月" and not _COUNT_OF_DAYS(text, start):
             return not _NO_DAY.match(text, end)
         if _COUNT_OF_DAYS(text, start) or _NO_DAY.match(text, end):
+            return False
+        if _FROM_IT.match(text, end) and _AN_EVENT(text, start):  # 会议召开15日前
             return False
         is_unusual = integer(match["day"]) > 15 and match["day"][-1] != "十"
         return match["day"].isdigit() or is_unusual or bool(_SHOWS_A_DAY.match(text, end))
@@ -250,7 +271,7 @@ def day(match: Match, context: Context) -> Entity | None:
     year = month = None
     if context.date.day and goes_on(context, start) and not _NO_DAY.match(context.text, end):
         year, month, before = context.date
-        if month and before and number < before:
+        if month and before and wraps(context, start, number - before, 31):
             next_year, month = shifted(year or 0, month, 1)
             year = year and next_year
     elif not _is_day(match, context):

@@ -17,8 +17,10 @@ Reading = tuple[str, str | None]
 """A label and a value."""
 
 _DIGIT = rf"[\d{SPOKEN}]"
+_NEXT_DIGIT = rf"(?:\d|(?<!\d{{3}})[{SPOKEN}]|[{SPOKEN}](?={_DIGIT}{{2}}))"
+"""The 陆 of 8000陆先生 and the 参 of 8000参加 are none."""
 _GROUP = re.compile(rf"[\d{SPOKEN}x*×]+")
-_SEPARATOR = r"(?: ?[-–—－‐‑−] ?|\)[ -]?| ?\((?=\d)|[ .·]|  |(?<!\d)[，、,](?!\d))"
+_SEPARATOR = r"(?: ?[-—] ?|\)[ -]?| ?\((?=\d)|[ .·]|  |(?<!\d)[，、,](?!\d))"
 _AMID_A_ROW = rf"(?:(?<=\d )|(?<=[{SPOKEN}][ ，、,])){_DIGIT}{{1,2}}+(?!{_DIGIT}|-)"
 _BIRTH = r"(?:0[1-9]|1[0-2])(?:0[1-9]|[12]\d|3[01])"
 _REGION = r"(?:1[1-5]|2[1-3]|3[1-7]|4[1-6]|5[0-4]|6[1-5]|71|8[1-3])\d{4}"
@@ -28,6 +30,10 @@ _CARD = Pattern(r"(?:(?:6[02]|9558|4\d|5[1-5]|35)(?=\d{12,17}\Z)\d+(?<=\d{16})|3
 _MEASURE = Pattern(r" ?(?:[多余]?[万亿元%人次个台部条件户份名吨米笔张]|[美欧港日]元|分钟|小时)")
 _SIZES = range(5, 26)
 _IN_A_SUM = Before(r"[\d)]")
+_ONLY_A_NUMBER = Pattern(r"(?:(?!1[02]|9[56])\d{1,6}|\d{1,6}\.\d{1,3}|\d{1,4}-\d\d?)\Z")
+"""Most matches are these, which no cue could make an identifier."""
+_A_BANK = Before("银行|[工农建中交招]行|卡", gap=4)
+_PREFIX = Before("[A-Z]{2}(?<![VW]X|QQ)")  # SF13800138000 is a parcel
 _GLUED = Pattern(r"[a-z](?![a-z])|[a-z]{2,20}\d(?<!qq\d)(?<!vx\d)(?<!wx\d)|[_@]")
 
 
@@ -87,23 +93,27 @@ def _beginnings(text: str, start: int, end: int) -> Iterator[tuple[list[str], in
         stop = found[count - 1].start() + len(last)
         # After a dash only an extension can follow, as in 88001234-801.
         is_whole = (
-            count == len(groups) or text[stop] in " (，、," or (text[stop] != "." and len(last) > 6)
+            count == len(groups)
+            or text[stop] in " (，、,"
+            or len(last) > (10 if text[stop] == "." else 6)
         )
         if last and is_whole and not _GLUED.match(text, stop):
             yield groups[:count], stop
 
 
 @RULES.add(
-    rf"(?!{_AMID_A_ROW})(?:\(?(?P<plus>\+) ?|\((?=\d{{2,4}}\)))?{_DIGIT}(?:{_SEPARATOR}?(?:{_DIGIT}|[*×]|x(?![a-wyz]))){{4,48}}+",
+    rf"(?!{_AMID_A_ROW}|[{SPOKEN}]{{1,2}} ?\d{{7}})(?:\(?(?P<plus>\+) ?|\((?=\d{{2,4}}\)))?{_DIGIT}(?:{_SEPARATOR}?(?:{_NEXT_DIGIT}|[*×]|x(?![a-wyz]))){{4,48}}+",
     units=[LONG],
     words=[*pairs("+", FIGURES + " "), *pairs("(", "08+")],
 )
 def digits(match: Match, context: Context) -> Entity | None:
     text, start = context.text, match.start()
-    if text[start] == "(" and ")" not in match[0]:
+    if _ONLY_A_NUMBER.match(match[0]) or (text[start] == "(" and ")" not in match[0]):
         return None
     cue = cue_of(context, start, match.end())
-    is_in_a_code = start and context.given[start - 1].isupper() and cue.label is None
+    if cue.label is None and match[0].startswith("62") and _A_BANK(text, start):
+        cue = Cue("BANK_CARD")
+    is_in_a_code = cue.label is None and _PREFIX(context.given, start)
     if cue.label == SERIAL or is_in_a_code or (match["plus"] and _IN_A_SUM(text, start)):
         return None
     without_value: Entity | None = None
@@ -121,6 +131,22 @@ def digits(match: Match, context: Context) -> Entity | None:
         if reading and not without_value:
             without_value = context.entity(start, end, *reading)
     return without_value
+
+
+@RULES.add(r"\d{8}(?:-?\d)?(?![ -]?[\da-z])", units=[LONG])
+def short_company_number(match: Match, context: Context) -> Entity | None:
+    """Taiwan's 統一編號, or the mainland's older organisation code."""
+    if cue_of(context, *match.span()) != Cue("CREDIT_CODE", is_direct=True):
+        return None
+    return context.entity(*match.span(), "CREDIT_CODE", match[0].replace("-", ""))
+
+
+@RULES.add(r"(1[3-9]\d)([/,，、~_])(\d{4})\2(\d{4})(?!\2?\d)", words=pairs("1", "3456789"))
+def oddly_grouped_mobile(match: Match, context: Context) -> Entity | None:
+    """These marks mostly part different numbers, so it needs a cue."""
+    if cue_of(context, *match.span()).label != "PHONE":
+        return None
+    return context.entity(*match.span(), "PHONE", f"+86{match[1]}{match[3]}{match[4]}")
 
 
 def _is_two(groups: list[str]) -> bool:

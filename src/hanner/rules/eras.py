@@ -2,8 +2,8 @@
 
 from hanner.document import Entity
 from hanner.rules.calendar import LUNAR_DAY, dated, exact, in_year
-from hanner.rules.numerals import DIGITS, SMALL, integer
-from hanner.rules.rule import Context, Known, Match, RuleList, either
+from hanner.rules.numerals import DIGITS, FIGURES, SMALL, integer
+from hanner.rules.rule import HAN, Before, Context, Known, Match, RuleList, either, pairs
 
 RULES = RuleList()
 
@@ -28,6 +28,9 @@ _REIGNS = {
     "泰昌": (1620, 1),
     "天启": (1621, 7),
     "崇祯": (1628, 17),
+    "弘光": (1645, 1),
+    "隆武": (1645, 2),
+    "永历": (1647, 37),
     "天命": (1616, 11),
     "天聪": (1627, 10),
     "崇德": (1636, 8),
@@ -50,13 +53,25 @@ def _count(match: Match) -> int:
     return 1 if match["year"] == "元" else integer(match["year"])
 
 
-@RULES.add(rf"(?P<era>{either(_SOLAR)})(?P<before>(?<=元)前)? ?{_YEAR} ?年(?!代)", words=_SOLAR)
+@RULES.add(rf"(?P<era>{either(_SOLAR)})(?P<before>(?<=[元国])前)? ?{_YEAR} ?年(?!代)", words=_SOLAR)
 def solar_era(match: Match, context: Context) -> Entity | None:
     count = _count(match)
     if count < 1 or (count > 200 and _SOLAR[match["era"]] > 1):
         return None
-    year = 1 - count if match["before"] else _SOLAR[match["era"]] + count - 1
-    return in_year(context, match.start(), match.end(), year)
+    first = _SOLAR[match["era"]]
+    return in_year(context, *match.span(), first - count if match["before"] else first + count - 1)
+
+
+_STARTS_A_PHRASE = Before(rf"\A|[^{HAN}]|[于在至到约为从自]")
+
+
+@RULES.add(r"前(\d{3,4})年(?!代)", words=pairs("前", FIGURES))
+def before_the_common_era(match: Match, context: Context) -> Entity | None:
+    """前221年, but not 此前2019年 or 前100年, which is "the first hundred years"."""
+    count = int(match[1])
+    if count >= 1900 or count == 100 or not _STARTS_A_PHRASE(context.text, match.start()):
+        return None
+    return in_year(context, *match.span(), 1 - count)
 
 
 @RULES.add(r"民国 ?(\d{2,3})([-/.])(\d\d?)\2(\d\d?)(?!\d)", words=["民国"])

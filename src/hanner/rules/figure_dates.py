@@ -1,7 +1,8 @@
 """Dates in figures alone: 2025-03-17, 2012.09, 20230915, 2024Q3."""
 
 from hanner.document import Entity
-from hanner.rules.calendar import dated, exact, goes_on, half, iso
+from hanner.rules.calendar import dated, exact, goes_on, half, in_month, iso
+from hanner.rules.dates import full_year
 from hanner.rules.rule import (
     CODE,
     LONG,
@@ -52,7 +53,7 @@ def _is_shown(match: Match, context: Context) -> bool:
 
 
 @RULES.add(
-    rf"{_YEAR}(?P<mark> ?[-/.] ?){_MONTH}(?P=mark){_DAY}(?:[日号]|{_END})", units=[PUNCTUATED]
+    rf"{_YEAR}(?P<mark> ?[-/.·—] ?){_MONTH}(?P=mark){_DAY}(?:[日号]|{_END})", units=[PUNCTUATED]
 )
 def year_month_day(match: Match, context: Context) -> Entity | None:
     text, start = context.text, match.start()
@@ -63,6 +64,19 @@ def year_month_day(match: Match, context: Context) -> Entity | None:
     return exact(context, *match.span(), _known(match))
 
 
+@RULES.add(
+    rf"(?P<year>1[0-2]\d|\d\d)(?P<mark>[-/.]){_MONTH}(?P=mark){_DAY}{_END}", units=[PUNCTUATED]
+)
+def short_year_month_day(match: Match, context: Context) -> Entity | None:
+    """Taiwan's 112/05/03 counts from 民國. 24/3/5 is a date only where the words show it."""
+    year, is_taiwans = int(match["year"]), len(match["year"]) == 3
+    is_plain = is_taiwans and len(match[0]) == 9 and not _NO_DATE(context.text, match.start())
+    if context.text.startswith("号", match.end()) or not (is_plain or _is_shown(match, context)):
+        return None
+    known = _known(match)._replace(year=year + 1911 if is_taiwans else full_year(year))
+    return exact(context, *match.span(), known)
+
+
 _NEXT_DATE = Pattern(rf"{TO}(?:(?:19|20)\d\d[-/.年]|至?今|现在)")
 
 
@@ -71,9 +85,9 @@ def year_month(match: Match, context: Context) -> Entity | None:
     text, (start, end) = context.text, match.span()
     if _MEASURE.match(text, end) or _NO_DATE(text, start) or _IS_VERSION.match(text, end):
         return None
-    is_plain = "月" in match[0] or (
-        len(match["month"]) == 2 and (text[start + 4] != "." or match["month"] < "10")
-    )
+    if "月" in match[0]:
+        return in_month(context, start, end, int(match["year"]), int(match["month"]))
+    is_plain = len(match["month"]) == 2 and (text[start + 4] != "." or match["month"] < "10")
     if is_plain or _NEXT_DATE.match(text, end) or _is_shown(match, context):
         return exact(context, start, end, _known(match))
     return None

@@ -6,7 +6,7 @@ the match has the score 0, and counts only if the network sees a person there.
 """
 
 from hanner.document import Entity
-from hanner.rules.rule import HAN, Before, Context, Match, Pattern, RuleList, either
+from hanner.rules.rule import HAN, Before, Context, Match, Pattern, RuleList
 
 RULES = RuleList()
 PERSON = "PER"
@@ -22,34 +22,17 @@ ALSO_WORDS = frozenset(
     "禹穆庄宫郎丰尤卿伊柳旷敬鲜姬费杭仇戚官季司惠凌古丛花皮曲游楚云戈关班湛冷宁项连车解桂全祁苑蓝景池师麦练原明时应"
 )
 _DOUBLE = Before(
-    either(
-        [
-            "欧阳",
-            "司马",
-            "上官",
-            "诸葛",
-            "东方",
-            "皇甫",
-            "尉迟",
-            "公孙",
-            "慕容",
-            "司徒",
-            "夏侯",
-            "令狐",
-            "宇文",
-            "长孙",
-            "端木",
-            "南宫",
-        ]
-    )
+    "欧阳|司马|上官|诸葛|东方|皇甫|尉迟|公孙|慕容|司徒|夏侯|令狐|宇文|长孙|端木|南宫", longest=4
 )
 _ROLE = Before(
-    "[被原]告人?|[证害疑诉请事代理行责表保款]人|[男女]子|司机|乘客|民警|[村市居]民|同案[犯人]|罪犯|死者|伤者|患者|[男女]友|[车业店]主|丈夫|妻子|姓名:?"
+    "[被原]告人?|[证害疑诉请事代理行责表保款]人|[男女]子|司机|乘客|民警|[村市居]民|同案[犯人]|罪犯|死者|伤者|患者|[男女]友|[车业店]主|丈夫|妻子|姓名:?",
+    longest=4,
 )
 _ENDS_A_WORD = Before(
     r"(?<![业车店房户雇失货])主张|[一两三几这那每扩\d]张|[感致]谢|[大登内]陆|[规防示]范|[佩穿]戴|[祝庆]贺|行李|国王|子孙|[桥栋]梁"
     r"|[位属由对关至等用处在]于|[担出现时曾历兼责]任|[面走方转流偏]向|[支交给赔垫]付|[\d一二三四五六七八九十百千余]万|[上下本每]周|任何|[工过课]程"
-    r"|[浙龙镇九湛丽]江|江苏|[吉桂榆玉]林|宁夏|[西淮泰延]安|[沈洛贵襄南朝]阳|长沙|金华|[资现基]金|[对双甲乙北南地]方|[经日非]常|[构造形完]成"
+    r"|[浙龙镇九湛丽]江|江苏|[吉桂榆玉]林|宁夏|[西淮泰延]安|[沈洛贵襄南朝]阳|长沙|金华|[资现基]金|[对双甲乙北南地]方|[经日非]常|[构造形完]成",
+    longest=4,
 )
 _THING = Pattern(
     "[某*×x]{1,3}(?:[些种个项类位名天日年月时地处省市县区镇乡村街路巷号栋幢室店厂校局部所队网]|[公集银医学小酒宾饭超商市网平品大中高派法有科企单工项村社房出会建贸置实]"
@@ -61,8 +44,9 @@ _ENDS_A_NAME = (
 )
 _AFTER_A_NAME = Pattern(_ENDS_A_NAME)
 _STARTS_A_NAME = Before(rf"\A|[^{HAN}\da-z]|[与和及对将被给同向由]")
+_BEFORE_A_MASK = frozenset("0123456789 ")  # 张2某
 _JOINING = "于向任与和及在的为是系以由对给"
-_COUNT = r"[\d.:%万千百余多元次年月日时点岁个名人件号]|[,，]\d{3}"
+_COUNT = r"[\d.:%万千百余多元次年月日时点岁个名人件号楼层栋米]|[,，]\d{3}"
 _GIVEN = "芳丽娟燕霞玲萍梅英兰凤莉娜婷琴琼蓉芬妮菊杰涛斌辉鹏峰锋磊刚勇伟鑫宇浩凯俊彬翔祥铭昊良"
 _GIVEN_OR_WORD = "明华强军平红国文生林成安胜龙飞东波云荣海新春金玉忠兵民清珍君亮光福贵才德志健康松香花秀美喜友庆伦权江山"
 
@@ -75,12 +59,18 @@ _GIVEN_OR_WORD = "明华强军平红国文生林成安胜龙飞东波云荣海�
 )
 def masked_name(match: Match, context: Context) -> Entity | None:
     text, (mask, end) = context.text, match.span()
-    name_end = mask - (text[mask] == "某" and text[mask - 1 : mask].isdigit())  # 张2某
+    name_end = mask - (text[mask] == "某" and text[mask - 1 : mask] in _BEFORE_A_MASK)
     start = name_end - 1 - _DOUBLE(text, name_end)
     surname = text[max(start, 0) : max(name_end, 0)]
     if not "\u3400" <= surname <= "\u9fff\u9fff" or (context.last and context.last.end > start):
         return None
     if _NO_NAME.match(text, mask) or (text[mask] != "某" and _is_no_mask(match, text, start)):
+        return None
+    if (
+        text[name_end] == " "
+        and not (surname in ONLY_SURNAMES and _STARTS_A_NAME(text, start))
+        and not _ROLE(text, start)
+    ):
         return None
     if _is_sure(match, context, start, surname):
         return context.entity(start, end, PERSON)

@@ -16,7 +16,9 @@ from hanner.document import Entity
 Match = re.Match[str]
 
 HAN = r"\u3400-\u9fff"
-TO = r" ?(?:[-~—–〜至到]|--|——) ?"
+TO = r" ?(?:[-~—至到]|--|——) ?"
+GAP = " {0,3}"
+"""The blanks that a form leaves around the parts of a date."""
 
 PUNCTUATED = "punctuated"
 """A shape: figures with a mark between them, as in 8:30 and 2023-05."""
@@ -42,11 +44,14 @@ class Pattern:
 
 
 class Before(Pattern):
-    """Words that end at a given offset, or at most `gap` characters earlier in the same clause."""
+    """Words that end at a given offset, or at most `gap` characters earlier in the same clause.
 
-    def __init__(self, source: str, gap: int = 0) -> None:
+    Stating the `longest` word makes the search quicker.
+    """
+
+    def __init__(self, source: str, gap: int = 0, longest: int = 12) -> None:
         super().__init__(rf"(?:{source})[^，。;!?\n]{{0,{gap}}}\Z")
-        self._reach = 12 + gap
+        self._reach = longest + gap
 
     def __call__(self, text: str, offset: int) -> bool:
         return self.search(text, max(offset - self._reach, 0), offset) is not None

@@ -4,7 +4,6 @@ from hanner.document import Entity
 from hanner.rules.numerals import DIGITS, integer
 from hanner.rules.rule import (
     HAN,
-    PUNCTUATED,
     TO,
     Before,
     Context,
@@ -17,35 +16,13 @@ from hanner.rules.rule import (
 
 RULES = RuleList()
 
-_MORNING = [
-    "凌晨",
-    "清晨",
-    "早晨",
-    "早上",
-    "上午",
-    "早间",
-    "今早",
-    "明早",
-    "昨早",
-    "今晨",
-    "昨晨",
-    "明晨",
-    "早",
-    "晨",
-]
+_MORNING = ["凌晨", "清晨", "早晨", "早上", "上午", "早间", "早", "晨", *pairs("今明昨", "早晨")]
 _NOON = ["中午", "正午", "午间"]
 _AFTERNOON = ["下午", "午后", "傍晚", "黄昏"]
 _NIGHT = [
-    "晚上",
-    "晚间",
-    "夜里",
-    "夜间",
-    "夜晚",
-    "深夜",
-    "半夜",
-    "午夜",
-    "晚",
+    *("晚上", "晚间", "夜里", "夜间", "夜晚", "深夜", "半夜", "午夜", "晚"),
     *pairs("今昨明当前", "晚夜"),
+    *("今晚上", "昨晚上", "明晚上"),
 ]
 _PERIODS = [*_MORNING, *_NOON, *_AFTERNOON, *_NIGHT]
 
@@ -59,7 +36,7 @@ _SPOKEN = (
 )
 _MERIDIEM = r" ?(?P<meridiem>[ap])(?:m|\.m\.?)(?![a-z])"
 _CLOCK = (
-    r"(?P<hour>2[0-4]|[01]?\d)[:∶](?P<minute>[0-5]\d)(?:[:∶](?P<second>[0-5]\d)(?P<fraction>\.\d{1,9})?)?(?!\d|[:.]\d)"
+    r"(?P<hour>2[0-4]|[01]?\d)(?::| : |(?<=[午上]\d)\.)(?P<minute>[0-5]\d)(?![万亿元%])(?::(?P<second>[0-5]\d)(?P<fraction>\.\d{1,9})?)?(?!\d|[:.]\d)"
     rf"(?:{_MERIDIEM}|(?P<utc>z| ?(?:utc|gmt))(?![a-z+-])"
     r"|(?: ?(?:utc|gmt)|(?(second) ?(?=\+|-(?:0\d|1[0-2]):?[03]0)|(?=\+\d\d:?\d\d)))(?P<sign>[+-])(?P<hours>1[0-4]|0?\d)(?::?(?P<minutes>[034][05]))?(?![\d:])"
     r"|分(?![钟别开])|点(?![击开赞评])|时(?![间候]))?"
@@ -81,10 +58,28 @@ def _on_the_clock(hour: int, period: str | None) -> int:
     return hour + 12 * (hour >= 5)
 
 
+_EARLIER = Pattern(rf"(?P<period>下午|傍晚|晚上|[今明昨当]晚)[，,]?[{HAN} ]{{0,5}}\Z")
+_LATER = Pattern(rf"{TO}(?P<hour>\d\d?)(?::\d\d)?{_MERIDIEM}")
+
+
+def _period_nearby(context: Context, start: int, hour: int) -> str | None:
+    """One that stands a few words earlier, as in 晚上我们8点见, if the hour suits it."""
+    last = context.last
+    reach = max(start - 8, last.end if last and last.label == "TIME" else 0)
+    if not (match := _EARLIER.search(context.text, reach, start)):
+        return None
+    suits = 1 <= hour <= 7 if match["period"] in _AFTERNOON else 6 <= hour <= 12
+    return match["period"] if suits else None
+
+
 def _period(match: Match, context: Context, hour: int) -> str | None:
     """Its own, or that of the range which it ends, as in 下午两点到四点."""
     if period := match.groupdict().get("period"):
         return period
+    if period := _period_nearby(context, match.start(), hour):
+        return period
+    if (later := _LATER.match(context.text, match.end())) and hour % 12 < int(later["hour"]) % 12:
+        return later["meridiem"]  # 3:00-5:00pm
     last = context.last
     if last and last.value and context.continues(match.start(), "TIME"):
         began = int(last.value[:2])
@@ -102,8 +97,8 @@ def _follows(context: Context, start: int) -> bool:
 
 
 def _written(hour: int, minute: int = 0, second: int = 0) -> str | None:
-    is_real = 0 <= minute < 60 and 0 <= second < 60 and (hour < 24 or minute == second == 0)
-    return f"{hour:02}:{minute:02}:{second:02}" if is_real else None
+    hour = hour % 24 if minute or second else hour
+    return f"{hour:02}:{minute:02}:{second:02}" if 0 <= minute < 60 and 0 <= second < 60 else None
 
 
 def _spoken(match: Match, context: Context) -> Entity:
@@ -157,21 +152,24 @@ def period_and_clock(match: Match, context: Context) -> Entity | None:
 
 
 _RATIO = Before(
-    r"比[例分率值重为是]|[配之料水生合积压缩速]比|赔率|汇率|杠杆|稀释|战成|打成|[成战]绩|用时|耗时|时长",
+    r"比[例分率值重为是]|[配之料水生合积压缩速]比|赔率|汇率|杠杆|稀释|战成|打成|[成战]绩|用时|耗时|时长|配速|跑[了出进]|福音",
     gap=5,
 )
 _OF_A_RATIO = Pattern(
     r" ?的?(?:比[例分率]|稀释|配[比制]|混合|兑|战[胜平]|[击打]败|[获险大完取力]胜|领先|落后|不敌|[惜告]?负(?!责)|[惜告]败|胜|拿下|模型|[赢输])"
 )
+_SCREEN = Pattern("屏|显示|画[幅面]|分辨率|英寸|[宽高]比|笔记本|壁纸")
 _BY = Before(r"[以按]|按照|比|\d:")
 
 
-@RULES.add(_CLOCK, units=[PUNCTUATED])
+@RULES.add(_CLOCK, units=":")
 def clock(match: Match, context: Context) -> Entity | None:
     text, start = context.text, match.start()
     is_ratio = not (match["meridiem"] or _follows(context, start)) and (
         _RATIO(text, start) or _BY(text, start) or _OF_A_RATIO.match(text, match.end())
     )
+    if match[0] == "16:10" and not is_ratio and not _follows(context, start):
+        is_ratio = bool(_SCREEN.search(text, max(start - 12, 0), match.end() + 12))
     return None if is_ratio else _clock(match, context, start)
 
 
@@ -180,17 +178,25 @@ def clock_of_a_timestamp(match: Match, context: Context) -> Entity | None:
     return _clock(match, context, match.start() + 1) if context.adjoins(match.start()) else None
 
 
-@RULES.add(rf"(?P<hour>1[0-2]|0?[1-9])(?:\.(?P<minute>[0-5]\d))?{_MERIDIEM}(?!\d)", units="ap")
+@RULES.add(
+    rf"(?:(?P<first>1[0-2]|[1-9]){TO})?(?P<hour>1[0-2]|0?[1-9])(?:[.点](?P<minute>[0-5]\d)?)?{_MERIDIEM}(?!\d)",
+    units="ap点",
+)
 def hour_and_meridiem(match: Match, context: Context) -> Entity | None:
     hour = _on_the_clock(int(match["hour"]), match["meridiem"])
-    return context.entity(*match.span(), "TIME", _written(hour, int(match["minute"] or 0)))
+    value = _written(hour, int(match["minute"] or 0))
+    if match["first"]:  # 11-2pm begins in the morning
+        value = f"{_written((hour - (hour - int(match['first'])) % 12) % 24)}/{value}"
+    return context.entity(*match.span(), "TIME", value)
 
 
-_POINTS = Before(r"[第这那哪下几有出涨跌升降加扣报共]|[涨跌升降加少扣讲说提][了到]|以[上下]|[\d.]")
+_POINTS = Before(
+    r"[第这那哪下几有出涨跌升降加扣报共]|[涨跌升降加少扣讲说提][了到]|以[上下]|[\d.]", longest=4
+)
 _OF_POINTS = Pattern(rf"[\d{DIGITS}]|[建意要原理内击评赞水式体共注特启经变看思希]|分[钟之]")
 _AT = Before("每[天日晚周]|[到至从在于等]|[今明昨后]天|时间[为是:]?|现在是?|已经|都|快|一睁眼")
 _HAPPENS = Pattern(
-    r"[到至前起开准见许才睡就醒]|[之以][前后]|左右|[上下][班课线]|出[发门]|[集结关截]|[吃喝走回去来]|半|起床|了(?![解])|的[车票会课航飞]|[-~—]"
+    r"[到至前起开准见许才睡就醒]|[之以][前后]|左右|[上下][班课线]|出[发门]|[集结关截]|[吃喝走回去来]|半|起床|了(?![解])|的(?:[车票会课航飞]|.[车铁])|[-~—]"
 )
 
 
@@ -223,6 +229,8 @@ def hour(match: Match, context: Context) -> Entity | None:
         is_time = True
     elif _POINTS(text, start):
         is_time = False
+    elif _period_nearby(context, start, integer(name)):
+        is_time = True
     elif name.isdigit() or name in ("零", "十一", "十二"):
         is_time = match["mark"] == "点" or not _WHEN(text, start)
     else:
