@@ -9,6 +9,7 @@ from pipeline.pretraining.rules import rules
 from pipeline.pretraining.ship import ship
 from pipeline.pretraining.states import bert, states
 from pipeline.pretraining.straddling import straddling
+from pipeline.pretraining.students import students
 from pipeline.pretraining.suggestions import suggestions
 from pipeline.pretraining.teacher import targets, teacher
 from pipeline.pretraining.text import text
@@ -28,6 +29,7 @@ for command in (
     compare,
     rules,
     few_labels,
+    students,
     suggestions,
     agreement,
     straddling,

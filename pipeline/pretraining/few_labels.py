@@ -43,6 +43,11 @@ _SEED = 1
 _states: dict[str, Callable[[str], np.ndarray]] = {}
 
 
+def sample_places(count: int) -> list[int]:
+    """Which of so many texts are labelled. A smaller size takes the first of these."""
+    return random.Random(_SEED).sample(range(count), max(SIZES))
+
+
 def _ours(
     system: str, documents: list[Document], dev: list[Document], test: list[Document]
 ) -> list[Document]:
@@ -63,7 +68,8 @@ def _ours(
 
 def _run(system: str, corpus: str, size: int) -> dict[str, Any]:
     """Ours train as `hanner train` does. spaCy chooses its epoch on a tenth of the sentences."""
-    labelled = random.Random(_SEED).sample(read_corpus(paths.split(corpus, "train")), max(SIZES))
+    whole = read_corpus(paths.split(corpus, "train"))
+    labelled = [whole[place] for place in sample_places(len(whole))]
     documents, dev = (hold_out if system == "spacy" else with_dev)(labelled[:size])
     test, started = read_corpus(paths.split(corpus, "test")), time.process_time()
     if system == "spacy":
