@@ -8,9 +8,15 @@ import os
 import socket
 import sys
 
-_LIGHT = "numpy typer rich.console rich.progress regex openpyxl jinja2 chardet"
-_HEAVY = "torch torch._dynamo torch.onnx onnx seqeval.metrics pandas pooch pydantic"
-_NEED_HEAVY = {"train", "evaluate", "explain", "pipeline"}
+_ALWAYS = "numpy typer rich.console rich.progress regex openpyxl jinja2 chardet"
+_TRAINING = "torch torch._dynamo torch.onnx onnx seqeval.metrics pandas pooch pydantic"
+_LIBRARIES = {
+    **dict.fromkeys(["train", "evaluate", "explain"], _TRAINING),
+    "pipeline": f"{_TRAINING} pypinyin matplotlib.figure fontTools.ttLib",
+    "dvc": "celery.result celery.app.base dulwich.porcelain dvc_data.index dvc_data.hashfile.db "
+    "fsspec hydra networkx pygit2 requests ruamel.yaml scmrepo.git voluptuous",
+}
+"""By a word of the command."""
 
 
 def _run(request, streams):
@@ -48,7 +54,8 @@ def serve(listener):
         connection, _ = listener.accept()
         _, streams, *_ = socket.recv_fds(connection, 1, 3)
         request = json.loads(connection.makefile().readline())
-        for name in f"{_LIGHT} {_HEAVY * bool(_NEED_HEAVY & {*request['arguments']})}".split():
+        wanted = [_ALWAYS, *(_LIBRARIES.get(word, "") for word in request["arguments"])]
+        for name in " ".join(wanted).split():
             importlib.import_module(name)
         gc.freeze()
         if os.fork() == 0:

@@ -23,8 +23,6 @@ stages:
     deps:
       - data/pretraining/corpora
       - pipeline/paths.py
-      - pipeline/pretraining/labels/dev.jsonl
-      - pipeline/pretraining/labels/test.jsonl
       - pipeline/pretraining/labels/documents.py
       - pipeline/pretraining/params.py
       - pipeline/pretraining/paths.py
@@ -36,6 +34,8 @@ stages:
       - src/hanner/files
       - src/hanner/scheme.py
       - src/hanner/training/distillation/selection.py
+      - pipeline/pretraining/labels/dev.jsonl
+      - pipeline/pretraining/labels/test.jsonl
     outs:
       - data/pretraining/text.jsonl: {cache: false}
     metrics:
@@ -262,8 +262,6 @@ stages:
       - pipeline/pretraining/conventions.py
       - pipeline/pretraining/general.py
       - pipeline/pretraining/heads.py
-      - pipeline/pretraining/labels/dev.jsonl
-      - pipeline/pretraining/labels/test.jsonl
       - pipeline/pretraining/labels/documents.py
       - pipeline/pretraining/lessons.py
       - pipeline/pretraining/names.py
@@ -286,6 +284,8 @@ stages:
       - src/hanner/scheme.py
       - src/hanner/tagging
       - src/hanner/training
+      - pipeline/pretraining/labels/dev.jsonl
+      - pipeline/pretraining/labels/test.jsonl
     outs:
       - data/pretraining/general: {cache: false}
     metrics:
@@ -319,9 +319,6 @@ stages:
     deps:
       - data/pretraining/corpora
       - pipeline/paths.py
-      - pipeline/pretraining/labels/dev.jsonl
-      - pipeline/pretraining/labels/test.jsonl
-      - pipeline/pretraining/labels/train.jsonl
       - pipeline/pretraining/labels/documents.py
       - pipeline/pretraining/params.py
       - pipeline/pretraining/paths.py
@@ -344,6 +341,9 @@ stages:
       - src/hanner/scheme.py
       - src/hanner/tagging
       - src/hanner/training
+      - pipeline/pretraining/labels/dev.jsonl
+      - pipeline/pretraining/labels/test.jsonl
+      - pipeline/pretraining/labels/train.jsonl
     outs:
       - data/pretraining/tuned: {cache: false}
     metrics:
@@ -358,8 +358,6 @@ stages:
       - pipeline/pages.py
       - pipeline/paths.py
       - pipeline/pretraining/conventions.py
-      - pipeline/pretraining/labels/dev.jsonl
-      - pipeline/pretraining/labels/test.jsonl
       - pipeline/pretraining/labels/documents.py
       - pipeline/pretraining/paths.py
       - pipeline/pretraining/sources.py
@@ -376,6 +374,8 @@ stages:
       - src/hanner/runtime
       - src/hanner/scheme.py
       - src/hanner/tagging
+      - pipeline/pretraining/labels/dev.jsonl
+      - pipeline/pretraining/labels/test.jsonl
     metrics:
       - metrics/pretraining/scores/teacher.json: {cache: false}
 
@@ -387,8 +387,6 @@ stages:
     deps:
       - data/pretraining/corpora
       - pipeline/paths.py
-      - pipeline/pretraining/labels/dev.jsonl
-      - pipeline/pretraining/labels/test.jsonl
       - pipeline/pretraining/labels/documents.py
       - pipeline/pretraining/params.py
       - pipeline/pretraining/paths.py
@@ -406,6 +404,8 @@ stages:
       - src/hanner/runtime
       - src/hanner/scheme.py
       - src/hanner/training/distillation/selection.py
+      - pipeline/pretraining/labels/dev.jsonl
+      - pipeline/pretraining/labels/test.jsonl
     outs:
       - data/pretraining/unlabelled.jsonl: {cache: false}
     metrics:

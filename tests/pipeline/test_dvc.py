@@ -48,7 +48,8 @@ class Repository:
         }
 
     def __call__(self, command, **options):
-        return run(*command.split(), cwd=self.path, env=self.environment, **options)
+        started = [warm_python(), "-m"] * command.startswith("dvc")
+        return run(*started, *command.split(), cwd=self.path, env=self.environment, **options)
 
     def stages_run(self, command):
         return re.findall(r"Running stage '(\w+)'", self(command).stdout)
@@ -67,6 +68,8 @@ def first_run(tmp_path_factory):
     for name in [*_COPIED, "docs/research/published.csv", "docs/research/runs.md"]:
         (path / name).parent.mkdir(parents=True, exist_ok=True)
         (shutil.copytree if (ROOT / name).is_dir() else shutil.copy)(ROOT / name, path / name)
+    for weights in path.glob("src/hanner/shipped/**/*.safetensors"):
+        weights.unlink()  # no test here needs them, and git and DVC would copy them for each
     params = yaml.safe_load((ROOT / "params.yaml").read_bytes())
     params |= {"dataset": "custom", "resources": "bundled", "model": "clgp-small", "seed": 1}
     params["train"] = dict.fromkeys(params["train"]) | SMALL
