@@ -25,7 +25,8 @@ from hanner.training.examples import OUTSIDE
 from hanner.training.model_labelled import ModelLabelled
 from hanner.training.storage import Model, eager_engine
 
-_MOST_REHEARSED = 2_000_000
+_MOST_SCORES, _MOST_FOR_BERT = 100_000_000, 200_000
+"""A rehearsal's scores stay in memory, and BERT reads its characters slowly."""
 _MARKS = "，，，，，、、：；“”（）《》 "
 _SHARE_OF_MARKS, _SHARE_OF_RARE = 0.12, 0.12
 
@@ -98,7 +99,9 @@ class Keeper:
 
     def rehearsal(self, trained: int, seed: int) -> ModelLabelled:
         """As many characters as the run reads of other text, `trained`, up to a limit."""
-        sentences, characters = [], min(trained, _MOST_REHEARSED)
+        has_bert, width = self.parent.settings.network.bert, self._engine.decoder.width
+        characters = min(trained, _MOST_SCORES // width, _MOST_FOR_BERT if has_bert else trained)
+        sentences = []
         for sentence in made_up_sentences(self.parent, seed):
             sentences.append(sentence)
             if (characters := characters - len(sentence)) <= 0:
