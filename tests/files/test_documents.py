@@ -75,6 +75,88 @@ def test_a_page_in_big5(tmp_path):
     assert lines(tmp_path / "a.html") == ["臺灣", "一", "二"]
 
 
+@pytest.mark.parametrize(
+    ("page", "encoding", "expected"),
+    [
+        ('<meta charset="big5">深水埗的屋邨', "big5hkscs", ["深水埗的屋邨"]),
+        ('<meta charset="x-x-big5">臺灣', "big5", ["臺灣"]),
+        ('<!-- <meta charset="big5"> --><meta charset="gb_2312-80">北京', "gbk", ["北京"]),
+        ('<meta charset="iso-8859-1">王芳在北京参加会议', "gbk", ["王芳在北京参加会议"]),
+        ('<head><title/><script src="a.js"/></head><p>王芳</p>', "utf-8", ["王芳"]),
+        ("<a>王芳</a><a>李明</a>\n<a>张伟</a>，<b>陈</b>\n静", "utf-8", ["王芳 李明 张伟，陈静"]),
+        ("<pre>一<br>二</pre>", "utf-8", ["一", "二"]),
+    ],
+)
+def test_a_page_as_sites_serve_it(tmp_path, page, encoding, expected):
+    (tmp_path / "a.html").write_bytes(page.encode(encoding))
+    assert lines(tmp_path / "a.html") == expected
+
+
+@pytest.mark.parametrize("encoding", ["gbk", "utf-8"])
+def test_a_teaser_cut_inside_a_character_loses_no_page(tmp_path, caplog, encoding):
+    start = f'<meta charset="{encoding}"><p>王芳在北京开会'.encode(encoding)
+    (tmp_path / "a.html").write_bytes(start[:-1] + "...<p>李明".encode(encoding))
+    assert lines(tmp_path / "a.html") == ["王芳在北京开\ufffd...", "李明"]
+    assert "broken characters" in caplog.text
+
+
+def test_word_with_a_missing_picture_a_deleted_break_and_an_inserted_file(tmp_path, caplog):
+    link = b'<Relationship Id="x" Type="image" Target="../NULL"/></Relationships>'
+    start = "<w:p><w:pPr><w:rPr><w:del/></w:rPr></w:pPr><w:r><w:t>今年</w:t></w:r></w:p>"
+    with (
+        zipfile.ZipFile(FOLDER / "report.docx") as old,
+        zipfile.ZipFile(tmp_path / "a.docx", "w") as new,
+    ):
+        for name in old.namelist():
+            data = old.read(name).replace(b"</Relationships>", link)
+            new.writestr(name, data.replace(b"<w:body>", f"<w:body><w:altChunk/>{start}".encode()))
+    first, *rest = lines(FOLDER / "report.docx")
+    assert lines(tmp_path / "a.docx") == ["今年" + first, *rest]
+    assert "left out the files inserted in it" in caplog.text
+
+
+def laid_out(path, placed):
+    """One A4 page of 12-point text, in a font that PDF readers know without its program."""
+    shown = "".join(
+        f"BT /F 12 Tf {x} {y} Td <{text.encode('utf-16-be').hex()}> Tj ET\n"
+        for x, y, text in placed
+    )
+    font = (
+        "/Type/Font/Subtype/Type0/BaseFont/STSong-Light/Encoding/UniGB-UCS2-H/DescendantFonts"
+        "[<</Subtype/CIDFontType0/BaseFont/STSong-Light/CIDSystemInfo<</Registry(Adobe)"
+        "/Ordering(GB1)>>/FontDescriptor<</Ascent 900/Descent -250/FontBBox[0 -250 1000 900]>>>>]"
+    )
+    parts = [
+        "<</Type/Catalog/Pages 2 0 R>>",
+        "<</Type/Pages/Kids[3 0 R]/Count 1>>",
+        f"<</Type/Page/MediaBox[0 0 595 842]/Contents 4 0 R/Resources<</Font<</F<<{font}>>>>>>>>",
+        f"<</Length {len(shown)}>>stream\n{shown}endstream",
+    ]
+    body = "".join(f"{n} 0 obj\n{part}\nendobj\n" for n, part in enumerate(parts, 1))
+    path.write_text(f"%PDF-1.4\n{body}trailer<</Root 1 0 R>>\n%%EOF\n")
+    return lines(path)
+
+
+PROSE = (
+    "双方谈了整整一个下午。最后商定由中国建设银行先付三万八千元，余款在验收以后结清，不再另计利息。"
+)
+
+
+def column(x, width):
+    return [(x, 800 - 18 * n, PROSE[n * width :][:width]) for n in range(len(PROSE) // width + 1)]
+
+
+def test_a_pdfs_narrow_columns_are_joined_and_keep_their_first_lines(tmp_path):
+    assert laid_out(tmp_path / "a.pdf", column(60, 14)) == [PROSE]
+    assert laid_out(tmp_path / "b.pdf", column(60, 14) + column(320, 14)) == [PROSE] * 2
+
+
+def test_a_pdfs_short_lines_stay_apart(tmp_path):
+    ends = [(430, 600, "青禾纺织厂董事会"), (410, 582, "二〇二四年三月十六日"), (450, 540, "附件")]
+    placed = [*column(60, 39), (60, 764, "甲方是青禾纺织厂"), (60, 746, "代表人是王芳"), *ends]
+    assert laid_out(tmp_path / "a.pdf", placed) == [PROSE, *(text for *_, text in placed[2:])]
+
+
 def scan():
     Image.new("L", (40, 40)).save(data := io.BytesIO(), "PDF")
     return data.getvalue()
@@ -97,6 +179,8 @@ def archive():
         ("a.docx", b"\xd0\xcf\x11\xe0", "locked with a password, or is in the old .doc format"),
         ("a.docx", (FOLDER / "report.docx").read_bytes()[:900], "damaged"),
         ("a.docx", archive(), "not DOCX"),
+        ("a.csv", archive(), "not text, but a ZIP archive"),
+        ("a.txt", scan(), "not text, but a PDF"),
         ("a.html", b"<script>x</script>", "has no text"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
@@ -132,10 +216,12 @@ def test_a_folder_in_order_without_locks_and_hidden_files(tmp_path, caplog):
     names = ["2.txt", "10.txt", "sub/a.csv", "~$a.docx", ".a.txt", "a.png"]
     for name in names:
         (tmp_path / name).write_text("正文\n王芳来了。\n", "utf-8")
+    (tmp_path / "gone.txt").symlink_to("nothing")
     found = [(Path(row.file).name, row.text) for row in rows(tmp_path, whole=True, column="正文")]
     whole = "正文\n王芳来了。"
     assert found == [("2.txt", whole), ("10.txt", whole), ("a.csv", "王芳来了。")]
     assert ".png: 1" in caplog.text
+    assert "gone.txt: it is a link" in caplog.text
 
 
 def test_unlabelled_text_may_be_a_folder_of_documents():
@@ -147,6 +233,7 @@ def test_unlabelled_text_may_be_a_folder_of_documents():
     [
         ("双方商定首期付款为人民币38,5\n00元，余款以后结清。", True),
         ("双方商定首期付款为人民币38500\n元，余款以后结清。", True),
+        ("金额为38,5\n00元。", True),
         ("今天天气很好。我们一起去了北\n" * 5, True),
         ("双方商定首期付款的编号为385\n2024年他来了。", False),
         ("今天天气很好。我们一起去了北京。\n" * 5, False),

@@ -3,6 +3,8 @@
 import datetime
 import io
 import json
+import re
+import zipfile
 
 import openpyxl
 import pyarrow as pa
@@ -98,6 +100,13 @@ def test_two_candidates_need_a_column(name):
         ('id, text\n1, "好,走"\n', ["好,走"]),
         (f",微博\n0,{SECOND}\n", [SECOND]),
         ('id\ttext\n1\t"苏州之窗"计划\n', ['"苏州之窗"计划']),
+        (f"张三,文本,{SECOND}\n" + f"李四,图片,{SECOND}\n" * 4, [SECOND] * 5),
+        (f"text,{SECOND}\nimage,王芳来了\n", [SECOND, "王芳来了"]),
+        (f"公司,2022,2023,去年的经营情况和今年的计划\n华东,1,2,{SECOND}\n", [SECOND]),
+        ("账单,,,\n" * 9 + f"交易时间,类型,备注,金额\n10:00,转账,{SECOND},5\n", [SECOND]),
+        (f"序号,内容,来信人,\n序号,内容,姓名,电话\n1,{SECOND},王芳,138\n", [SECOND]),
+        ('id,评论\n1,"一;好\n二;好\n三;好\n四;好"\n', ["一;好\n二;好\n三;好\n四;好"]),
+        ("id,作者,评论\n" + "1,王芳,\n" * 60 + f"2,李明,{SECOND}\n", [""] * 60 + [SECOND]),
     ],
 )
 def test_no_row_is_taken_for_a_header_and_no_text_is_cut(data, texts):
@@ -153,6 +162,39 @@ def test_a_doubtful_header_is_announced_and_can_be_settled(caplog):
     assert not caplog.text
 
 
+@pytest.mark.parametrize("first", ["王芳,质量问题", "张三,text,好的"])
+def test_one_usual_word_does_not_make_a_header_in_silence(first, caplog):
+    rows(f"{first}\n" + "李四,图片,"[: 3 * first.count(",")] + SECOND)
+    assert "--header" in caplog.text
+
+
+def test_an_open_quote_loses_only_its_own_row(caplog):
+    assert rows(f'text\n"好\n{SECOND}\n', skip=True) == [(SECOND, {})]
+    assert "line 2: a quote is not closed" in caplog.text
+
+
+def changed(book, old, new):
+    book.save(data := io.BytesIO())
+    with zipfile.ZipFile(data) as saved, zipfile.ZipFile(out := io.BytesIO(), "w") as file:
+        for name in saved.namelist():
+            file.writestr(name, re.sub(old, new, saved.read(name)))
+    return out.getvalue()
+
+
+def test_a_workbook_from_other_programs(caplog):
+    book = openpyxl.Workbook()
+    book.active.append(["text", datetime.date(2026, 3, 1)])
+    book.active.append([SECOND, 1])
+    book.active.column_dimensions["F"].hidden = True
+    assert rows(changed(book, b"^$", b""), "a.xlsx") == [(SECOND, {"2026-03-01": 1})]
+    assert not caplog.text  # the hidden column is empty
+    with pytest.raises(HannerError, match="damaged"):
+        rows(changed(book, b"<cellStyle name", b"<cellStyle nome"), "a.xlsx")
+    book.active.append(["=A2"])
+    with pytest.raises(HannerError, match="formula with no saved value"):
+        rows(changed(book, rb"<v ?/>|<v></v>", b"<v>0</v>"), "a.xlsx")  # as XlsxWriter saves it
+
+
 def test_every_sheet_with_the_texts_column_is_read_unless_one_is_named(caplog):
     book = openpyxl.Workbook()
     book.active.append(["这份表格记录了前两个月的来信。"])
@@ -175,9 +217,25 @@ def test_every_sheet_with_the_texts_column_is_read_unless_one_is_named(caplog):
     [
         {"code": 0, "msg": "查询成功，共找到一条符合条件的记录", "data": {"list": [{"t": SECOND}]}},
         {"data": [SECOND], "msg": "成功"},
+        {"code": 0, "text": "请求成功", "list": [{"text": SECOND}]},
+        {"msg": "成功", "result": {"content": SECOND}},
+        {"msg": "成功", "data": [{"start": 0, "end": 2, "text": SECOND}]},
+        [{"msg": "成功", "data": [{"text": SECOND}]}, {"msg": "成功", "data": []}],
+        {"hits": {"hits": [{"_id": "1", "_source": {"content": SECOND}}]}},
+        [{"user": "王芳", "post": {"body": SECOND}}],
+        {"msg": SECOND, "to": [{"name": "王芳"}]},
+        {"id": {"0": 7}, "text": {"0": SECOND}},
+        {"columns": ["id", "text"], "index": [0], "data": [[7, SECOND]]},
         {"微博": SECOND, "作者": [{"name": "王芳"}]},
         {"text": SECOND, "comments": [{"text": FIRST * 2}]},
     ],
 )
 def test_a_wrapper_is_told_from_a_record(value, indent):
     assert [text for text, _ in rows(json.dumps(value, indent=indent), "a.json")] == [SECOND]
+
+
+def test_inner_fields_and_records_by_id():
+    data = json.dumps([{"id": 7, "post": {"title": FIRST, "body": SECOND}}])
+    assert rows(data, "a.json", column="post.body") == [(SECOND, {"id": 7, "post.title": FIRST})]
+    data = json.dumps({"a": {"text": FIRST}, "b": {"text": SECOND}})
+    assert rows(data, "a.json") == [(FIRST, {"id": "a"}), (SECOND, {"id": "b"})]

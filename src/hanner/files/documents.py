@@ -1,37 +1,49 @@
 """Word files and web pages, each as one text with a line for each paragraph or cell."""
 
+import codecs
 import io
+import logging
 import re
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from hanner.errors import HannerError, needs
+from hanner.files.headings import HAN
 from hanner.files.reading import (
     DAMAGED,
     MAX_LINE,
+    UNDECODED,
     Reading,
-    check_office_file,
     decoded_blocks,
+    office_archive,
     seekable,
+    undecodable,
 )
+
+logger = logging.getLogger(__name__)
 
 MAX_WORD_BYTES = 200_000_000
 MAX_HTML_BYTES = 50_000_000
 
-_WORD_PARTS = ("header", "footnotes", "endnotes", "footer")
-_WORD_MARKS = {"tab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
+_WORD_PARTS = ("document", "diagrams/data", "header", "footnotes", "endnotes", "footer")
+_WORD_MARKS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 # Deleted text, the second copy of a text box, phonetic guides, and tab stops.
 _WORD_UNSEEN = {"del", "moveFrom", "Fallback", "rt", "pPr"}
 
-_CHARSET = re.compile(rb"""<(?:meta[^<>]*charset|\?xml[^<>]*encoding)\s*=\s*["']?([\w-]+)""", re.I)
-_SUPERSETS = {"gb2312": "gb18030", "gbk": "gb18030", "x-gbk": "gb18030", "big5": "cp950"}
+_COMMENT_OR_CHARSET = re.compile(
+    rb"""<!--.*?(?:-->|\Z)|<(?:meta[^<>]*charset|\?xml[^<>]*encoding)\s*=\s*["']?([\w-]+)""",
+    re.IGNORECASE | re.DOTALL,
+)
+_SUPERSETS = {"gb": "gb18030", "big5": "big5hkscs"}
+# XHTML may close these at once, but HTML would take the rest of the page for their content.
+_SELF_CLOSED = re.compile(r"<(script|style|title|iframe|textarea)\b[^<>]*/>", re.IGNORECASE)
 _HTML_UNSEEN = ["script", "style", "template", "noscript", "iframe", "rt", "rp"]
 _HTML_BLOCKS = (
     "title, p, div, br, hr, h1, h2, h3, h4, h5, h6, li, dt, dd, td, th, caption, blockquote, pre, "
     "section, article, header, footer, nav, aside, main, address, figcaption, summary, option, "
-    "button, label, legend, textarea, table, ul, ol, form, center"
+    "button, label, legend, text, textarea, table, ul, ol, form, center"
 )
-_BREAK = "\u2029"
+_BREAK, _GAP = "\u2029", "\u2028"
 
 
 class Content(NamedTuple):
@@ -65,38 +77,49 @@ def _word_text(node: Any, boxes: list[str]) -> Iterator[str]:
             boxes += _word_text(child, [])
         elif tag == "p":
             anchored: list[str] = []
-            yield from [*_word_text(child, anchored), "\n", *anchored]
+            yield from _word_text(child, anchored)
+            if anchored or child.find("{*}pPr/{*}rPr/{*}del") is None:  # a deleted break joins two
+                yield from ["\n", *anchored]
         elif tag not in _WORD_UNSEEN:
             yield from _word_text(child, boxes)
 
 
 def read_word(stream: io.BufferedIOBase, name: str, options: Reading) -> Content:
-    """The body with its tables and text boxes, and then headers, notes and footers."""
+    """The body with its tables and text boxes, and then diagrams, headers, notes and footers."""
     with needs("documents"):
-        from docx.opc.package import OpcPackage
         from docx.oxml.parser import parse_xml
 
-    check_office_file(stream := seekable(stream), name, "DOCX", MAX_WORD_BYTES)
+    # By their names, since python-docx refuses a whole package for one link to a missing picture.
+    archive = office_archive(seekable(stream), name, "DOCX", MAX_WORD_BYTES)
+    names = sorted(archive.namelist())
+    parts = [n for part in _WORD_PARTS for n in names if re.fullmatch(rf"word/{part}\d*\.xml", n)]
     try:
-        package: Any = OpcPackage.open(stream)  # type: ignore[arg-type]
-        main = package.main_document_part
-        links = [link for link in main.rels.values() if not link.is_external]
-        parts = [k.target_part for kind in _WORD_PARTS for k in links if k.reltype.endswith(kind)]
-        roots = (p.element if hasattr(p, "element") else parse_xml(p.blob) for p in [main, *parts])
-        # Each section repeats the header and the footer.
-        texts = dict.fromkeys("".join(_word_text(root, [])) for root in roots)
+        roots = [parse_xml(archive.read(part)) for part in parts]
+        is_partial = roots[0].find(".//{*}altChunk") is not None
     except DAMAGED:
         raise HannerError(f"{name} is damaged, or is not DOCX at all") from None
-    return _content("\n".join(texts), name)
+    if is_partial:
+        logger.warning("%s: left out the files inserted in it; save it again in Word", name)
+    # Each section repeats the header and the footer.
+    return _content("\n".join(dict.fromkeys("".join(_word_text(r, [])) for r in roots)), name)
 
 
 def _charset(data: bytes) -> str | None:
     """What a page declares. One that a scraper saved as UTF-8 still declares its old charset."""
-    declared = _CHARSET.search(data, 0, 100_000)
-    if not declared or "\ufffd" not in data.decode(errors="replace"):
-        return None
-    charset = declared[1].decode().lower()
-    return _SUPERSETS.get(charset, charset)
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return "utf-16"
+    if _is_sound(data.decode(errors="replace")):
+        return "utf-8"
+    declared = next(filter(None, _COMMENT_OR_CHARSET.findall(data, 0, 100_000)), b"")
+    label = declared.decode().lower()
+    wider = (superset for part, superset in _SUPERSETS.items() if part in label)
+    # Servers and editors put these two on any page.
+    return None if label in ("", "utf-8", "iso-8859-1") else next(wider, label)
+
+
+def _is_sound(source: str) -> bool:
+    """Sites cut their teasers in the middle of a character, so a few may be broken."""
+    return 5 * source.count("\ufffd") <= len(HAN.findall(source))
 
 
 def read_html(stream: io.BufferedIOBase, name: str, options: Reading) -> Content:
@@ -105,15 +128,28 @@ def read_html(stream: io.BufferedIOBase, name: str, options: Reading) -> Content
 
     if len(data := stream.read(MAX_HTML_BYTES + 1)) > MAX_HTML_BYTES:
         raise HannerError(f"{name} has over {MAX_HTML_BYTES:,} bytes")
-    source = "".join(decoded_blocks(io.BytesIO(data), name, options.encoding or _charset(data)))
-    page: Any = LexborHTMLParser(source)
+    blocks = decoded_blocks(
+        io.BytesIO(data), name, options.encoding or _charset(data), lenient=True
+    )
+    source = "".join(blocks)
+    if UNDECODED in source:
+        if not _is_sound(source := source.replace(UNDECODED, "\ufffd")):
+            raise undecodable(name)
+        logger.warning("%s has broken characters, which are read as \ufffd", name)
+    page: Any = LexborHTMLParser(_SELF_CLOSED.sub("", source))
     page.strip_tags(_HTML_UNSEEN)
+    for node in page.css("pre br"):
+        node.replace_with("\n")
     for node in page.css("pre"):
         node.replace_with(_BREAK + node.text().replace("\n", _BREAK) + _BREAK)
+    for node in page.css("a + a, span + span"):  # as in a list of authors
+        between = node.prev.text() if node.prev.is_text_node else ""
+        if between.isspace() or (node.tag == "a" and not between):
+            node.insert_before(_GAP)
     for node in page.css(_HTML_BLOCKS):
         node.insert_before(_BREAK)
         node.insert_after(_BREAK)
     # A line break in the source is a space between Latin words, and nothing beside Chinese.
     text = re.sub(r"[ \t\r\n\f\xa0]+", lambda s: "\n" if "\n" in s[0] else " ", page.root.text())
     text = re.sub(r"(?<=[!-~])\n(?=[!-~])", " ", text).replace("\n", "")
-    return _content(text.replace(_BREAK, "\n"), name)
+    return _content(re.sub(f" ?{_GAP}", " ", text).replace(_BREAK, "\n"), name)

@@ -2,6 +2,7 @@
 
 import io
 import logging
+import os
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator
@@ -42,6 +43,7 @@ FORMATS = {
     "html": Format("document", (".html", ".htm", ".xhtml", ".shtml"), read_html),
 }
 _BY_SUFFIX = {suffix: name for name, format in FORMATS.items() for suffix in format.suffixes}
+_UNSEEN = (".", "~$", "__MACOSX")
 _UNREADABLE = {
     **dict.fromkeys((".xls", ".ods", ".et", ".numbers"), "a spreadsheet; save it as .xlsx or .csv"),
     **dict.fromkeys((".odt", ".rtf", ".wps", ".ofd", ".pages"), "a document; save it as .docx"),
@@ -84,13 +86,22 @@ def _natural(path: Path) -> list[Any]:
 def files_under(folder: Path) -> list[Path]:
     """The files of known formats, with 2 before 10. Hidden files and Office's locks are none."""
     found, others = [], Counter[str]()
-    for path in folder.rglob("*"):
-        parts = path.relative_to(folder).parts
-        if path.is_file() and not any(part.startswith((".", "~$", "__MACOSX")) for part in parts):
-            if (suffix := path.suffix.lower()) in _BY_SUFFIX or suffix in _UNREADABLE:
+
+    def refuse(error: OSError) -> None:
+        logger.warning("left out %s: %s", error.filename, error.strerror)
+
+    for parent, folders, files in os.walk(folder, onerror=refuse):
+        folders[:] = (name for name in folders if not name.startswith(_UNSEEN))
+        for path in (
+            Path(parent, name) for name in folders + files if not name.startswith(_UNSEEN)
+        ):
+            suffix = path.suffix.lower()
+            if path.is_file() and (suffix in _BY_SUFFIX or suffix in _UNREADABLE):
                 found.append(path)
-            else:
+            elif path.is_file():
                 others[suffix or "no suffix"] += 1
+            elif path.is_symlink():
+                logger.warning("left out %s: it is a link to a folder, or to nothing", path)
     if others:
         counts = ", ".join(f"{suffix}: {count}" for suffix, count in others.most_common(10))
         logger.warning("%s: left out the files of unknown formats (%s)", folder, counts)

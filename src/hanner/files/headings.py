@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from functools import cache, partial
 from itertools import chain
 from statistics import mean
 from typing import Any
@@ -24,6 +25,7 @@ _QUESTION = re.compile(r"[?？]|^\d+[.、．]\D|^Q\d|^请|[:：]$")
 _FORM_FIELD = re.compile(r"[\u3400-\u9fff]{2,8}[:：]")
 _YEAR = re.compile(r"(19|20)\d\d\D{0,3}(\d\d?月?)?")
 _SENTENCE_LENGTH = 8
+_SURE_VOTE = 3
 
 
 def named(names: Iterable[Any], wanted: Iterable[str]) -> list[str]:
@@ -48,7 +50,10 @@ def text_column(records: Sequence[Mapping[str, Any]], wanted: str | None) -> str
     texts = {n: [r[n] for r in records if isinstance(r.get(n), str) and r[n]] for n in names}
     chinese = [name for name in names if any(map(HAN.search, texts[name]))]
     prose = [name for name in chinese if mean(map(len, texts[name])) >= _SENTENCE_LENGTH]
-    candidates = {*prose, *named(names, TEXT_HEADINGS)} or {*chinese} or {*names}
+    # A short cell is the text only if no list or object beside it holds more.
+    nested = ((n, str(r[n])) for r in records for n in r if isinstance(r[n], list | dict))
+    inner = (name for name, value in nested if len(HAN.findall(value)) >= _SENTENCE_LENGTH)
+    candidates = {*prose, *named(names, TEXT_HEADINGS)} or {*chinese, *inner} or {*names}
     if len(candidates) != 1:
         raise HannerError(f"cannot tell which column is the text; give --column one of {listed}")
     return candidates.pop()
@@ -63,62 +68,73 @@ def _vote(cell: str, below: list[str]) -> int:
     """Above 0 if a cell looks like the heading of those below it, and below 0 if like one more."""
     if not cell:
         return 0
+    if cell[-1] in "。！" and not _QUESTION.search(cell):
+        return -4
     if below.count(cell) > len(below) / 4:
         return -2
+    are_codes = bool(below) and all("9" in (s := _shape(other)) and len(s) < 9 for other in below)
     if _HEADING.fullmatch(cell) or named([cell], TEXT_HEADINGS):
-        return 3
+        return _SURE_VOTE if are_codes else 2
     if _YEAR.fullmatch(cell) and not (below and all(map(_YEAR.fullmatch, below))):
-        return 0
+        return int(are_codes)
     if "9" in _shape(cell) and _shape(cell) in (map(_shape, below) if below else ("9", "a9")):
         return -4
     if _SENTENCE.search(cell):
         return 0 if _QUESTION.search(cell) else -2
-    are_codes = all("9" in (s := _shape(other)) and len(s) < 9 for other in below)
     is_translated = cell.isidentifier() and cell.isascii() and all(map(HAN.search, below))
-    return 2 if below and (are_codes or is_translated) else 0
+    return _SURE_VOTE if are_codes or (below and is_translated) else 0
 
 
-def _votes(rows: list[list[str]], index: int) -> int:
-    below = [row for row in rows[index + 1 :] if row != rows[index]]  # joined files repeat a header
-    return sum(
-        _vote(cell, [row[column] for row in below if row[column]])
-        for column, cell in enumerate(rows[index])
-    )
+def _votes(rows: list[list[str]], index: int, wanted: str | None) -> int:
+    """One word such as 问题 or text may be data, so it falls short of `_SURE_VOTE`."""
+    row = rows[index]
+    below = [other for other in rows[index + 1 :] if other != row]  # joined files repeat a header
+    columns = [[other[column] for other in below if other[column]] for column in range(len(row))]
+    votes = sum(map(_vote, row, columns))
+    above_longest = max(zip(row, columns, strict=True), key=lambda pair: len("".join(pair[1])))[0]
+    is_named = named(row, [wanted]) if wanted else named([above_longest], TEXT_HEADINGS)
+    return votes + _SURE_VOTE * bool(is_named and (votes >= 0 or wanted))
 
 
 def find_header(sample: list[list[Any]], wanted: str | None) -> tuple[int, bool | None]:
     """Where a table starts, below any titles, and whether that row names the columns.
 
-    None says that it may: nothing in it speaks for or against.
+    None says that it may, but that too little speaks for it.
     """
     width = max(map(len, sample))
     rows = [[str(cell).strip() for cell in row] + [""] * (width - len(row)) for row in sample]
+    filled = [sum(map(bool, row)) for row in rows]
+    votes = cache(partial(_votes, rows, wanted=wanted))
+    # A bank's statement may have more lines of title than rows.
+    wide = next((index for index, count in enumerate(filled) if count > 1), 0)
+    body = rows[wide:] if votes(wide) >= _SURE_VOTE else rows
     # The first column may be a data frame's index, which has no heading.
-    usual = [n for n in range(1, width) if 2 * sum(bool(row[n]) for row in rows) > len(rows)]
+    usual = [n for n in range(1, width) if 2 * sum(bool(row[n]) for row in body) > len(body)]
     usual = usual or [n for n in range(1, width) if rows[-1][n] and len(rows) < 6]
     start = None
     for index, row in enumerate(rows):
-        filled = sum(map(bool, row))
-        is_title = filled == 1 and bool(usual) and bool(row[0])
-        votes = _votes(rows, index)
-        is_named = named(row, [wanted] if wanted else TEXT_HEADINGS) and not is_title
-        if is_named and (votes > 0 or (start is None and (wanted or not votes))):
+        fields = sum(bool(_FORM_FIELD.match(cell)) for cell in row)
+        is_title = filled[index] == 1 and bool(usual) and bool(row[0])
+        if wanted and named(row, [wanted]) and not is_title and (start is None or votes(index) > 0):
             return index, True
-        if is_title or 2 * sum(bool(_FORM_FIELD.match(cell)) for cell in row) > filled:
+        if is_title or (2 * fields > filled[index] and votes(index) < _SURE_VOTE):
             continue
         is_full = all(row[n] for n in usual)
-        if start is None and (is_full or (filled > 1 and (votes < 0 or 2 * filled > len(usual)))):
+        is_wide = filled[index] > 1 and (votes(index) < 0 or 2 * filled[index] > len(usual))
+        # Headings of groups of columns stand above the columns' own.
+        is_above = not is_full and index + 1 < len(rows) and votes(index + 1) >= _SURE_VOTE
+        if start is None and (is_full or is_wide) and not is_above:
             start = index
-        if start is not None and not is_full and index + 1 < len(rows) and votes >= 0:
-            # Headings of groups of columns stand above the columns' own.
-            start = None if _votes(rows, index + 1) > 0 else start
+        elif start is not None and votes(index) > _SURE_VOTE and named(row, TEXT_HEADINGS):
+            return index, True
         # No row below one of data is the header, whatever words it holds.
-        if start is not None and (votes < 0 or index >= start + 2 or (votes > 0 and not wanted)):
+        if start is not None and not (index < start + 2 and (wanted or not votes(index))):
             break
     start = start or 0
-    votes = _votes(rows, start)
+    if votes(start) >= _SURE_VOTE:
+        return start, True
     if usual:
-        return start, votes > 0 if votes else None
+        return start, None if votes(start) >= 0 else False
     # Above one column, only a short and usual word is surely a heading.
     cell = max(rows[start], key=len)
-    return start, votes > 0 and ((len(cell) <= 4 and bool(_HEADING.fullmatch(cell))) or None)
+    return start, votes(start) > 0 and (len(cell) <= 4 or None)

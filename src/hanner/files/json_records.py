@@ -5,7 +5,8 @@ import io
 import logging
 import re
 from collections.abc import Iterator
-from itertools import chain
+from contextlib import suppress
+from itertools import chain, starmap
 from typing import Any
 
 from hanner.errors import HannerError, quote
@@ -28,7 +29,8 @@ TEXT = (
 )  # fmt: skip
 TOKENS = ("tokens", "words", "token", "chars")
 _TOOLS = ("annotations", "completions", "predictions", "drafts")
-_STATUS = re.compile("msg|message|status|info|reason", re.IGNORECASE)
+_STATUS_KEY = re.compile("msg|message|status|info|reason", re.IGNORECASE)
+_SUCCESS = re.compile(r"(.{0,4}成功|success\w*|ok)\W?", re.IGNORECASE)
 _ANNOTATIONS = re.compile("entit(y|ies|y_list)|spans|labels?|mentions")
 _LONGEST_LITERAL = 1_000_000
 
@@ -96,12 +98,19 @@ def task_data(record: Any) -> Any:
     return record
 
 
+def _is_status(key: str, value: Any) -> bool:
+    """Such as a service puts beside its data. Another `msg` may well be a text."""
+    find = _SUCCESS.match if _STATUS_KEY.search(key) else _SUCCESS.fullmatch
+    return isinstance(value, str) and len(value) < 30 and bool(find(value))
+
+
 def _is_record(value: dict[str, Any], column: str | None) -> bool:
     texts = (value.get(key) for key in (column, *TEXT, *TEXT_HEADINGS) if key)
+    is_reply = "code" in value and not column
     tokens = (value.get(key) for key in (column, *TOKENS) if key)
     return (
         is_task(value)
-        or any(isinstance(text, str) for text in texts)
+        or any(isinstance(t, str) and not (is_reply and _SUCCESS.fullmatch(t)) for t in texts)
         or any(isinstance(t, list) and t[:1] and isinstance(t[0], str) for t in tokens)
     )
 
@@ -116,16 +125,19 @@ def _parts(value: Any, column: str | None, keys: Keys = ()) -> Iterator[tuple[Ke
 
 def _wrapper(value: Any, name: str, column: str | None) -> Keys:
     """The way to the list of records in an object such as {"data": […], "msg": "成功"}."""
+    parts = dict(_parts(value, column))
+    if () in parts:
+        return ()
+    statuses = [keys for keys, part in parts.items() if _is_status(keys[-1], part)]
     lists, others = {}, {}
-    for keys, part in _parts(value, column):
-        if not keys:
-            return ()
+    for keys, part in parts.items():
         first = part[0] if isinstance(part, list) and part else None
         size = len(HAN.findall(str(part[:100] if first else part)))
         are_texts = isinstance(first, str) and size > 5 * len(part[:100])
-        if are_texts or is_pair(first) or (isinstance(first, dict) and "start" not in first):
+        are_records = is_pair(first) or (isinstance(first, dict) and "start" not in first)
+        if are_texts or are_records or (statuses and isinstance(part, list)):
             lists[keys] = size + 1
-        elif not _STATUS.search(keys[-1]):
+        elif keys not in statuses:
             others[keys] = size
     best = max(lists, key=lists.__getitem__, default=())
     if lists.get(best, 0) <= sum(others.values()) or _ANNOTATIONS.fullmatch(best[-1]):
@@ -136,26 +148,47 @@ def _wrapper(value: Any, name: str, column: str | None) -> Keys:
     return best
 
 
-def _unwrapped(value: Any, keys: Keys) -> Any:
-    inner = value
+def _unwrapped(value: Any, keys: Keys) -> list[Any] | None:
     for key in keys:
-        inner = inner.get(key) if isinstance(inner, dict) else None
-    return inner if isinstance(inner, list) else value
+        value = value.get(key) if isinstance(value, dict) else None
+    return value if isinstance(value, list) else None
+
+
+def _from_frame(value: Any) -> Any:
+    """The records of what pandas saves by default, by index or split. Any other value stays."""
+    if not (isinstance(value, dict) and value):
+        return value
+    if value.keys() - {"index"} == {"columns", "data"} and isinstance(value["data"], list):
+        with suppress(TypeError, ValueError):
+            return [dict(zip(map(str, value["columns"]), r, strict=True)) for r in value["data"]]
+    if not all(isinstance(item, dict) and item for item in value.values()):
+        return value
+    first, *rest = value.values()
+    if any(item.keys() != first.keys() for item in rest):
+        return value
+    if all(map(str.isdecimal, first)):
+        return [{name: column[index] for name, column in value.items()} for index in first]
+    return [{"id": key} | record for key, record in value.items()] if rest else value
 
 
 def json_records(stream: io.BufferedIOBase, name: str, options: Reading) -> Iterator[list[Placed]]:
-    """A blank line is an empty string."""
+    """A blank line is an empty string. A list may hold wrappers, one for each page of a reply."""
     keys: Keys | None = None
     count = 0
     for block in json_values(stream, name, options.encoding):
         records: list[Placed] = []
+        is_alone = keys is None and sum(value != "" for _, value in block) == 1
         for number, value in block:
-            if keys is None and isinstance(value, dict):
-                keys = _wrapper(value, name, options.column)
-            value = _unwrapped(value, keys) if keys else value
-            if isinstance(value, list) and not is_pair(value):
-                records += ((f"{name}, record {n}", v) for n, v in enumerate(value, count + 1))
-                count += len(value)
-            elif value != "" or not count:
-                records.append((f"{name}, line {number or 1}", value))
+            value = _from_frame(value) if is_alone else value
+            is_list = isinstance(value, list) and not is_pair(value)
+            for item in value if is_list else [value]:
+                if keys is None and isinstance(item, dict):
+                    is_page = any(starmap(_is_status, item.items()))
+                    keys = _wrapper(item, name, options.column) if is_page or not is_list else ()
+                inner = _unwrapped(item, keys) if keys else None
+                if is_list or inner is not None:
+                    for record in [item] if inner is None else inner:
+                        records.append((f"{name}, record {(count := count + 1)}", record))
+                elif item != "" or not count:
+                    records.append((f"{name}, line {number or 1}", item))
         yield from in_blocks(records)

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 
 from hanner.errors import HannerError, needs
 from hanner.files.documents import Content, check_length
+from hanner.files.headings import HAN
 from hanner.files.reading import Reading, seekable
 
 logger = logging.getLogger(__name__)
@@ -23,6 +24,9 @@ _PAGE_NUMBER = re.compile(
     r"[-—–－\s]*(第|Page)?\s*\d{1,4}\s*页?([\s/,，共of]+\d+\s*页?)?[-—–－\s]*"
 )
 _UNBROKEN = re.compile(r"[“‘（《]*([!-~]+|.)[，。、；：！？”’）》)]*")
+_STRETCHED = re.compile(r"\s[，。、；]\s\S(\s|$)")
+"""A justified line, with gaps as wide as a table's between its characters."""
+_DATE = re.compile(r"\S{4} ?年.{1,4}月.{1,5}日")
 _UNMAPPED = re.compile("[\0-\x08\x0e-\x1f\ue000-\uf8ff\ufffd]")
 # Fonts draw a radical and its character with one glyph, and some programs then name the radical.
 _RADICALS = {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0x2F00, 0x2FD6)}
@@ -60,13 +64,20 @@ def _lines(page: Any, number: int) -> Iterator[_Line]:
     with closing(page.get_textpage()) as layer:
         codes = (pdfium.FPDFText_GetUnicode(layer.raw, n) for n in range(layer.count_chars()))
         for line in re.finditer(r"\S(?:[^\r\n]*\S)?", "".join(map(chr, codes))):
-            left, bottom, _, top = layer.get_charbox(line.start(), loose=True)
+            left = layer.get_charbox(line.start(), loose=True)[0]
+            usual = HAN.search(line[0])  # a bullet or a number may be in another font
+            _, bottom, _, top = layer.get_charbox(
+                line.start() + (usual.start() if usual else 0), loose=True
+            )
+            is_stretched = bool(_STRETCHED.search(line[0]))
             right = layer.get_charbox(line.end() - 1, loose=True)[2]
             size, parts, last_cell, end = (top - bottom) / 1.15, [], left, None
             for word in re.finditer(r"\S+", line[0]):
                 first, last = line.start() + word.start(), line.start() + word.end() - 1
                 start = layer.get_charbox(first, loose=True)[0]
-                if end is not None and abs(start - end) > size:
+                if end is not None and is_stretched:
+                    parts.append(" " * (parts[-1][-1] + word[0][0]).isascii())
+                elif end is not None and abs(start - end) > size:
                     parts.append("\t")
                     last_cell = start
                 elif end is not None:
@@ -103,7 +114,7 @@ def _parted(pages: list[list[_Line]]) -> tuple[list[_Line], list[_Line]]:
         outer |= {
             n for n in lines if n.is_marginal and any(abs(n.bottom - y) < n.size for y in ends)
         }
-    counts = Counter(map(key, outer))
+    counts = Counter(shared for shared, _ in {(key(line), line.page) for line in outer})
     body, running = [], dict[str, _Line]()
     for line in (line for lines in pages for line in lines):
         if line in outer and _PAGE_NUMBER.fullmatch(line.text):
@@ -117,9 +128,19 @@ def _parted(pages: list[list[_Line]]) -> tuple[list[_Line], list[_Line]]:
 
 def _edge(line: _Line, page: list[_Line]) -> float:
     """Where the line's column ends."""
-    beside = [other.left for other in page if other.left > line.right and other.left > 0.3]
-    is_columned = len(beside) > 2 and line.right - line.left > _NARROWEST
-    limit = min(beside) if is_columned else 1
+    aligned = [other for other in page if abs(other.left - line.left) < 2.5 * line.size]
+    stacked = [other for other in aligned if abs(other.bottom - line.bottom) < 6 * line.size]
+    edge = max((other.right for other in stacked if HAN.search(other.text)), default=line.right)
+    # Running text in a narrow column, or beside a picture, shows its own edge.
+    full = sum(abs(other.right - edge) < 1.5 * line.size for other in stacked)
+    if full > 2 and any("。" in other.text[:-1] for other in aligned):
+        return edge
+    beside = [other for other in page if other.left > max(line.right, 0.3)]
+    # Below a line that runs across the page, only text level with this line is another column.
+    is_level = any(abs(other.bottom - line.bottom) < 1.5 * line.size for other in beside)
+    is_columned = len(beside) > 2 and (is_level or edge < 0.55)
+    is_columned &= line.right - line.left > _NARROWEST
+    limit = min(other.left for other in beside) if is_columned else 1
     ends = sorted(other.right for other in page if other.right < limit and other.left < line.right)
     # On a page of short lines, the longest is not at the edge.
     least = limit - 0.06 if is_columned else min(1 - min(other.left for other in page), 0.8)
@@ -144,6 +165,7 @@ def _is_wrapped(line: _Line, after: _Line, page: list[_Line], *, near_table: boo
     width = line.right - line.left
     is_row = line.last_cell - line.left > 5 * line.size
     is_signature = width < 0.5 and abs(line.left - after.left) > 3 * line.size
+    is_signature |= width < 0.5 and bool(_DATE.fullmatch(after.text))
     if width < _NARROWEST or is_row or (is_signature and after.bottom < line.bottom):
         return False
     word = _UNBROKEN.match(after.text)

@@ -22,7 +22,7 @@ logger = logging.getLogger(__name__)
 
 _NUMERAL = "[〇零一二三四五六七八九十百千万亿壹贰叁肆伍陆柒捌玖拾佰仟]"
 _CUT_NUMBER = re.compile(
-    rf"(\d[,.万亿]?\n[\d,.]*|{_NUMERAL}{{2}}\n){_NUMERAL}*[美港欧]?[元圆%％年月日]|\d[年月]\n\d\d?[月日]"
+    rf"(\d[,.万亿]?\n[\d,.]*|{_NUMERAL}{{2}}\n){_NUMERAL}*[美港欧]?[元圆块%％年月日]|\d[年月]\n\d\d?[月日]"
 )
 _YEAR = re.compile(r"(19|20)\d\d年")
 _SHORTEST_WRAP = 12
@@ -47,7 +47,7 @@ def _joined(blocks: Iterator[list[Line]], name: str, *, whole: bool) -> Iterator
 def _wrapped_at(lines: list[Line], *, is_first: bool) -> int | None:
     """A line that ends inside a number, or one of many that end at one width inside sentences."""
     for (number, line), (_, after) in pairwise(lines):
-        is_open = len(line) >= _SHORTEST_WRAP and (line[-1].isalnum() or line[-1] in ",.")
+        is_open = len(line) > 5 and (line[-1].isalnum() or line[-1] in ",.")
         # A line that ends in a number may just as well come before one that starts with a year.
         if is_open and _CUT_NUMBER.search(f"{line[-2:]}\n{after[:24]}") and not _YEAR.match(after):
             return number

@@ -28,8 +28,18 @@ ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "gb18030"]
 BLOCK_BYTES = 1 << 18
 _PRIVATE_USE = re.compile("[\ue000-\uf8ff]")
 
-DAMAGED = (zipfile.BadZipFile, zlib.error, KeyError, SyntaxError, OSError)
-"""What the readers of DOCX and XLSX raise for a broken file."""
+DAMAGED = (
+    *(zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError),
+    *(SyntaxError, LookupError, TypeError, ValueError),
+)
+"""What the readers of archives, and of the XML in them, raise for a broken file."""
+_OLD_OFFICE = b"\xd0\xcf\x11\xe0"
+_NOT_TEXT = {
+    b"PK\3\4": "a ZIP archive or an Office file; unpack it, or name it .xlsx or .docx",
+    b"\x1f\x8b": "a gzip archive; unpack it",
+    b"%PDF-": "a PDF; name it .pdf",
+    _OLD_OFFICE: "an old or locked Office file; save it as .xlsx or .docx",
+}
 
 _JSON_ARRAY = re.compile(r"\s*\[\s*[{\[]")
 _SAMPLE_LINES = 2000
@@ -71,6 +81,11 @@ def located(name: object, line: int | None = None) -> Iterator[None]:
         raise HannerError(f"{name}{f', line {line}' if line else ''}: {error}") from None
 
 
+def as_text(value: object) -> str:
+    """A cell as text. A date has no time unless it was given one."""
+    return value if isinstance(value, str) else str(value).removesuffix(" 00:00:00")
+
+
 def in_blocks(items: Iterable[T]) -> Iterator[list[T]]:
     rest = iter(items)
     return iter(lambda: list(islice(rest, BLOCK_RECORDS)), [])
@@ -80,19 +95,20 @@ def seekable(stream: io.BufferedIOBase) -> io.BufferedIOBase:
     return stream if stream.seekable() else io.BytesIO(stream.read())
 
 
-def check_office_file(stream: io.BufferedIOBase, name: str, kind: str, limit: int) -> None:
+def office_archive(stream: io.BufferedIOBase, name: str, kind: str, limit: int) -> zipfile.ZipFile:
     """DOCX and XLSX are archives, which may unpack to `limit` bytes."""
-    if stream.read(4) == b"\xd0\xcf\x11\xe0":
+    if stream.read(4) == _OLD_OFFICE:
         raise HannerError(
             f"{name} is locked with a password, or is in the old .{kind[:3].lower()} format; "
             f"save it as {kind} without a password"
         )
     try:
-        parts = zipfile.ZipFile(stream).filelist
-    except zipfile.BadZipFile:
+        archive = zipfile.ZipFile(stream)
+    except DAMAGED:
         raise HannerError(f"{name} is damaged or cut short, or is not {kind} at all") from None
-    if sum(part.file_size for part in parts) > limit:
+    if sum(part.file_size for part in archive.filelist) > limit:
         raise HannerError(f"{name} unpacks to over {limit:,} bytes")
+    return archive
 
 
 def detect_encoding(data: bytes) -> str:
@@ -120,12 +136,15 @@ def decoded_blocks(
     If `lenient`, the caller looks for `UNDECODED`.
     """
     head = stream.read1(BLOCK_BYTES)
+    for start, kind in _NOT_TEXT.items():
+        if head.startswith(start):
+            raise HannerError(f"{name} is not text, but {kind}")
     is_guess, encoding = not encoding, encoding or detect_encoding(head)
     try:
         "".encode(encoding)
         decoder = codecs.getincrementaldecoder(encoding)("hanner")
     except LookupError:
-        raise HannerError(f"unknown encoding {encoding!r}") from None
+        raise HannerError(f"{name}: unknown encoding {encoding!r}") from None
     line = 1
     for index, data in enumerate(
         chain([head], iter(lambda: stream.read1(BLOCK_BYTES), b""), [b""])

@@ -16,9 +16,16 @@ from hanner.files.formats import FORMATS, format_of
 from hanner.files.headings import SAMPLE_ROWS
 from hanner.files.json_records import json_values
 from hanner.files.output.parquet import write_parquet
-from hanner.files.output.records import as_text, json_line
+from hanner.files.output.records import json_line
 from hanner.files.output.sheets import write_xlsx
-from hanner.files.reading import BLOCK_BYTES, MAX_LINE, Reading, decoded_blocks, detect_encoding
+from hanner.files.reading import (
+    BLOCK_BYTES,
+    MAX_LINE,
+    Reading,
+    as_text,
+    decoded_blocks,
+    detect_encoding,
+)
 from hanner.files.sheets import Sheet
 from hanner.files.tables import as_table
 

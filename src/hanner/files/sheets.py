@@ -21,9 +21,9 @@ from hanner.files.reading import (
     UNDECODED,
     Line,
     Reading,
-    check_office_file,
     line_blocks,
     located,
+    office_archive,
     seekable,
     undecodable,
 )
@@ -53,15 +53,17 @@ class Formula(str):
 
 
 def _dialect(lines: list[str], marks: str) -> tuple[str, int]:
-    """The mark that gives most rows one width, and that width. The first mark wins a tie."""
+    """The mark that gives the largest share of rows one width, and that width.
 
-    def evidence(mark: str) -> tuple[int, int]:
+    The first mark wins a tie.
+    """
+
+    def evidence(mark: str) -> tuple[float, int]:
         widths = [len(row) for row in csv.reader(lines, delimiter=mark) if row]
         width, count = (Counter(n for n in widths if n > 1).most_common(1) or [(1, 0)])[0]
-        is_stray = 4 * sum(n > 1 for n in widths) < len(widths) or (
-            count == 1 and mark != marks[0] and widths[0] == 1
-        )
-        return (0, 1) if is_stray else (count, width)
+        is_rare = 4 * sum(n > 1 for n in widths) < len(widths) and (width < 4 or count == 1)
+        is_stray = not count or is_rare or (count == 1 and mark != marks[0] and widths[0] == 1)
+        return (0, 1) if is_stray else (count / len(widths), width)
 
     best = max(marks, key=lambda mark: evidence(mark)[0])
     return best, evidence(best)[1]
@@ -146,14 +148,15 @@ class _Layout(NamedTuple):
     unsaved: dict[tuple[int, int], Formula]
 
 
-def _layout(source: IO[bytes]) -> _Layout:
+def _layout(source: IO[bytes], unsaved: set[str]) -> _Layout:
+    """`unsaved` are the values that a formula has if nothing has worked it out."""
     from openpyxl.utils.cell import coordinate_to_tuple
 
     layout, row = _Layout(set(), set(), {}, {}), 0
     for _, node in iterparse(source):
         tag = node.tag.rpartition("}")[2]
         if tag == "c" and len(node) and node[0].tag.endswith("}f") and node.get("t") != "str":
-            if not node.findtext("{*}v") and (cell := node.get("r")):
+            if node.findtext("{*}v", "") in unsaved and (cell := node.get("r")):
                 layout.unsaved[coordinate_to_tuple(cell)] = Formula(f"={node[0].text or ''}")
         elif tag == "row":
             row = int(node.get("r", row + 1))
@@ -178,22 +181,18 @@ def _shown(cell: Any) -> Any:
     return "" if cell.value is None else cell.value
 
 
-def _worksheet(sheet: Any, name: str, *, hidden: bool) -> Iterator[Cells]:
+def _worksheet(sheet: Any, name: str, unsaved: set[str], *, hidden: bool) -> Iterator[Cells]:
     sheet.reset_dimensions()  # some programs state them wrongly
     try:
         with sheet._get_source() as source:
-            layout = _layout(source)
+            layout = _layout(source, unsaved)
         if layout.unsaved:
             logger.warning(
                 "%s: formulas with no saved value are read as they were typed: %d; "
                 "open the file in a spreadsheet and save it again",
                 *(name, len(layout.unsaved)),
             )
-        if layout.hidden_rows or layout.hidden_columns:
-            parts = {"rows": layout.hidden_rows, "columns": layout.hidden_columns}
-            what = " and ".join(part for part, numbers in parts.items() if numbers)
-            outcome = "read too" if hidden else "left out; --hidden reads them"
-            logger.warning("%s has hidden %s, which are %s", name, what, outcome)
+        told: set[str] = set()
         merged: dict[int, tuple[int, Any]] = {}
         for number, row in enumerate(sheet.rows, 1):
             cells = [layout.unsaved.get((number, n)) or _shown(c) for n, c in enumerate(row, 1)]
@@ -204,10 +203,15 @@ def _worksheet(sheet: Any, name: str, *, hidden: bool) -> Iterator[Cells]:
             for column, value in enumerate(cells if layout.merged_to else (), 1):
                 if last := layout.merged_to.get((number, column)):
                     merged[column] = last, value
-            if hidden:
-                yield number, cells
-            elif number not in layout.hidden_rows:
-                yield number, [c for n, c in enumerate(cells, 1) if n not in layout.hidden_columns]
+            is_seen = number not in layout.hidden_rows
+            seen = [c for n, c in enumerate(cells, 1) if is_seen and n not in layout.hidden_columns]
+            what = "columns" if is_seen else "rows"
+            if what not in told and len(cells) - cells.count("") > len(seen) - seen.count(""):
+                told.add(what)
+                outcome = "read too" if hidden else "left out; --hidden reads them"
+                logger.warning("%s has hidden %s, which are %s", name, what, outcome)
+            if hidden or is_seen:
+                yield number, cells if hidden else seen
     except DAMAGED:
         raise HannerError(f"{name} is damaged") from None
 
@@ -216,10 +220,13 @@ def workbook_sheets(stream: io.BufferedIOBase, name: str, options: Reading) -> I
     """The visible sheets, or the one that is named. A merged cell's value is on all its rows."""
     import openpyxl
 
-    check_office_file(stream := seekable(stream), name, "XLSX", MAX_WORKBOOK_BYTES)
+    archive = office_archive(stream := seekable(stream), name, "XLSX", MAX_WORKBOOK_BYTES)
+    warnings.filterwarnings("ignore", module="openpyxl")  # about styles, which we do not read
     try:
-        with warnings.catch_warnings(action="ignore"):  # about styles, which we do not read
-            sheets: Any = openpyxl.load_workbook(stream, read_only=True, data_only=True).worksheets
+        sheets: Any = openpyxl.load_workbook(stream, read_only=True, data_only=True).worksheets
+        # XlsxWriter saves 0 for every formula, and asks the spreadsheet to work them out.
+        parts = map(archive.read, {"xl/workbook.xml"} & {*archive.namelist()})
+        unsaved = {"", "0"} if any(b'fullCalcOnLoad="1"' in part for part in parts) else {""}
     except DAMAGED:
         raise HannerError(f"{name} is damaged, or is not XLSX at all") from None
     if options.sheet is not None and options.sheet not in (titles := [s.title for s in sheets]):
@@ -229,7 +236,7 @@ def workbook_sheets(stream: io.BufferedIOBase, name: str, options: Reading) -> I
         is_seen = options.hidden or sheet.sheet_state == "visible"
         if sheet.title == options.sheet or (options.sheet is None and is_seen):
             place = f"{name}, sheet {quote(sheet.title)}" if sheets[1:] else name
-            rows = _worksheet(sheet, place, hidden=options.hidden)
+            rows = _worksheet(sheet, place, unsaved, hidden=options.hidden)
             yield Sheet(f"{place}, row", rows, sheet.title)
         elif options.sheet is None:
             logger.warning(

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from hanner.errors import HannerError, quote
 from hanner.files.headings import SAMPLE_ROWS, TEXT_HEADINGS, find_header, named, text_column
-from hanner.files.reading import Placed, Reading, located
+from hanner.files.reading import Placed, Reading, as_text, located
 from hanner.files.sheets import Cells, Sheet
 
 logger = logging.getLogger(__name__)
@@ -38,7 +38,8 @@ def as_table(sheet: Sheet, options: Reading) -> Table:
         place, is_header = find_header(list(sample.values()), options.column)
         start = list(sample)[place]
     elif (start := next((i for i in sample if head[i][0] == number), -1)) < 0:
-        raise HannerError(f"{sheet.place} {number} is empty, so it cannot be the --header")
+        hint = "; --sheet reads one sheet alone" * (", sheet " in sheet.place)
+        raise HannerError(f"{sheet.place} {number} is empty, so it cannot be the --header{hint}")
     header = [] if is_header is False else sample[start]
     faults = [row for row in head[:start] if isinstance(row[1], HannerError)]
     titles = [row for row in head[:start] if isinstance(row[1], list)]
@@ -48,7 +49,7 @@ def as_table(sheet: Sheet, options: Reading) -> Table:
 def _names(header: Sequence[Any]) -> list[str]:
     names: dict[str, None] = {}
     for number, cell in enumerate(header, 1):
-        name = str(cell).strip() or f"column{number}"
+        name = as_text(cell).strip() or f"column{number}"
         while name in names:
             name += f"_{number}"
         names[name] = None
@@ -73,7 +74,8 @@ def _records(sheet: Sheet, table: Table) -> Iterator[Placed]:
         yield place, {key: cell for key, heading, cell in columns if heading != "" or cell != ""}
 
 
-def _announce(sheet: Sheet, table: Table, name: str) -> None:
+def _announce(sheet: Sheet, table: Table) -> None:
+    name = sheet.place.rpartition(",")[0]
     hint = "name the header's row with --header, or give --header 0 if there is none"
     if table.titles:
         first, last = table.titles[0][0], table.titles[-1][0]
@@ -140,5 +142,5 @@ def table_records(sheets: Iterable[Sheet], name: str, options: Reading) -> Itera
         elif table.header:
             logger.warning("%s: nothing is below the header; give --header 0 if it is a text", name)
     for found in _with_text(filled, name, options.column) if filled[1:] else filled:
-        _announce(found.sheet, found.table, name)
+        _announce(found.sheet, found.table)
         yield from found.records

@@ -5,6 +5,7 @@ import json
 import logging
 import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from datetime import date
 from pathlib import Path
@@ -12,9 +13,9 @@ from typing import Any, NamedTuple, cast
 
 from hanner.errors import HannerError, quote
 from hanner.files.formats import FORMATS, files_under, format_of, records
-from hanner.files.headings import SAMPLE_ROWS, text_column
+from hanner.files.headings import text_column
 from hanner.files.json_records import TOKENS, is_pair, task_data
-from hanner.files.reading import Placed, Reading, located
+from hanner.files.reading import Placed, Reading, as_text, located
 from hanner.files.sheets import Formula
 
 logger = logging.getLogger(__name__)
@@ -44,16 +45,27 @@ class Row(NamedTuple):
 Block = list[Row | HannerError]
 
 
+def _flat(record: Mapping[str, Any]) -> dict[str, Any]:
+    """With the fields of inner objects under names such as post.body."""
+    flat: dict[str, Any] = {}
+    for key, value in record.items():
+        inner = _flat(value).items() if isinstance(value, dict) else ()
+        flat |= {f"{key}.{name}": item for name, item in inner} or {key: value}
+    return flat
+
+
 def row_of(record: Any, column: str, *, is_table: bool = False) -> Row:
     if isinstance(record, str):
         return Row(record, {}, column)
     if is_pair(record):
         return Row(record[0], record[1], column)
+    if isinstance(record, dict) and column not in record:
+        record = _flat(record)
     text = record.get(column) if isinstance(record, dict) else None
     if isinstance(text, Formula):
         raise HannerError("the text is a formula with no saved value; open the file and save it")
     if is_table and not isinstance(text, list | dict):
-        text = "" if text is None else str(text)
+        text = "" if text is None else as_text(text)
     if isinstance(text, list) and all(isinstance(token, str) for token in text):
         text = "".join(text)
     if not isinstance(text, str):
@@ -64,9 +76,16 @@ def row_of(record: Any, column: str, *, is_table: bool = False) -> Row:
     return Row(text, fields, column, is_table)
 
 
-def _tokens_key(record: dict[str, Any], wanted: str | None) -> str | None:
-    keys = () if wanted or "text" in record else TOKENS
-    return next((key for key in keys if isinstance(record.get(key), list)), None)
+def _column(sample: list[dict[str, Any]], wanted: str | None) -> str:
+    """Inner objects are searched only if the records' own fields do not settle it."""
+    for key in () if wanted or "text" in sample[0] else TOKENS:
+        if isinstance(sample[0].get(key), list):
+            return key
+    with suppress(HannerError):
+        column = text_column(sample, wanted)
+        if not any(isinstance(record.get(column), dict) for record in sample):
+            return column
+    return text_column(list(map(_flat, sample)), wanted)
 
 
 def record_rows(
@@ -85,9 +104,9 @@ def record_rows(
     for block in blocks:
         if not is_table and wanted != "data":
             block = [(p, r if type(r) is dict and wanted in r else task_data(r)) for p, r in block]
-        if not column and (sample := [r for _, r in block if isinstance(r, dict)][:SAMPLE_ROWS]):
+        if not column and (sample := [r for _, r in block if isinstance(r, dict)]):
             with located(name):
-                column = _tokens_key(sample[0], wanted) or text_column(sample, wanted)
+                column = _column(sample, wanted)
             if wanted is None and column != "text":
                 logger.info("%s: the text is %s", name, quote(column))
         yield [row(*placed) for placed in block]

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from tempfile import TemporaryFile
 from typing import IO, Any
 
-from hanner.files.output.records import as_text, to_json
-from hanner.files.reading import in_blocks
+from hanner.files.output.records import to_json
+from hanner.files.reading import as_text, in_blocks
 
 
 def _as_string(cell: Any) -> str | None:

@@ -9,14 +9,10 @@ from tempfile import TemporaryFile
 from typing import Any, NamedTuple, Self, TypeVar
 
 from hanner.document import Document, Entity, Span, to_record
+from hanner.files.reading import as_text
 from hanner.files.texts import Row
 
 T = TypeVar("T")
-
-
-def as_text(value: object) -> str:
-    """A cell that JSON has no type for, such as a date."""
-    return str(value).removesuffix(" 00:00:00")
 
 
 to_json = json.JSONEncoder(ensure_ascii=False, check_circular=False, default=as_text).encode

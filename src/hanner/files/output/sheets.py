@@ -13,7 +13,8 @@ from typing import IO, Any
 from hanner.document import Entity, Span
 from hanner.errors import HannerError, quote
 from hanner.files.headings import ENTITY_COLUMNS
-from hanner.files.output.records import Tagged, as_text, beside, surveyed, to_json
+from hanner.files.output.records import Tagged, beside, surveyed, to_json
+from hanner.files.reading import as_text
 
 LONG_CELL = 500
 """A longer cell is not repeated for each entity, so that the output grows as the input does."""
