@@ -51,6 +51,8 @@ def test_an_entity_in_a_pdf_has_its_page_and_sentence(capsys):
 def test_a_text_in_place_of_a_file_gets_a_hint():
     with pytest.raises(HannerError, match="give --text '王芳在北京工作'"):
         invoke("tag", "王芳在北京工作")
+    with pytest.raises(HannerError, match="give --text"):
+        invoke("tag", "王芳付了3.5万")
 
 
 @pytest.mark.parametrize("out", ["n.json", "n.csv", "n.xlsx"])
@@ -99,6 +101,8 @@ def test_a_column_with_empty_cells_gives_a_frame(general):
     days = pd.to_datetime(pd.Series(["2026-03-18", None]))
     dated = general.tag_column(pd.Series(["明天"] * 2), today=days)
     assert dated["value"].dropna().tolist() == ["2026-03-19"]
+    assert general.tag_column(pd.Series(["明天"] * 2), today=days[::-1]).equals(dated)
+    assert general.tag_column(pd.Series([13800138000, None]))["label"].tolist() == ["PHONE"]
     with pytest.raises(TypeError, match="one column"):
         general.tag_column(frame)
     with pytest.raises(TypeError, match="tag_column"):

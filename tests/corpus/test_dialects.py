@@ -181,6 +181,25 @@ def test_mentions_without_offsets_are_marked_everywhere_and_longest_first(read, 
     assert document.spans == (Span(0, 2, "LOC"), Span(3, 7, "ORG"), Span(8, 10, "LOC"))
 
 
+@pytest.mark.parametrize(
+    "answer",
+    [
+        '好的，结果如下：\n```json\n{"PER": ["王芳"], "DATE": [2020]}\n```\n以上。',
+        [{"王芳": "PER"}, {"DATE": ["2020"]}],
+        [{"text": "王芳", "type": "PER", "start": 0, "end": 2}, {"text": "2020", "type": "DATE"}],
+    ],
+)
+def test_a_language_models_untidy_answer(read, answer):
+    (document,) = read({"input": "王芳生于2020", "output": answer})
+    assert [tuple(span) for span in document.spans] == [(0, 2, "PER"), (4, 8, "DATE")]
+
+
+def test_a_mention_with_two_labels_is_counted(read, caplog):
+    (document,) = read({"text": "苹果", "entities": [["苹果", "ORG"], ["苹果", "FOOD"]]})
+    assert [span.label for span in document.spans] == ["ORG"]
+    assert "several labels, of which the first was kept: 1" in caplog.text
+
+
 def test_mentions_that_are_not_in_their_text_are_counted(read, caplog):
     record = {"text": "OPPO的PO在北京大学", "label": {"X": ["PO", "上海", "北京", "北京大学"]}}
     assert read(record)[0].spans == (Span(5, 7, "X"), Span(8, 12, "X"))

@@ -115,6 +115,14 @@ def test_word_with_a_missing_picture_a_deleted_break_and_an_inserted_file(tmp_pa
     assert "left out the files inserted in it" in caplog.text
 
 
+def test_a_documents_tables_can_keep_their_rows(tmp_path):
+    table = "<tr><td><td>王芳<br>李明<td><tr><td><tr><td colspan=2>合计<td>2</table>完"
+    (tmp_path / "a.html").write_text(f"<table><tr><td>名单<p>如下<table>{table}</table>", "utf-8")
+    (page,), (word,) = (rows(p, rows=True) for p in (tmp_path / "a.html", FOLDER / "report.docx"))
+    assert page.text == "名单\n如下\n\t王芳 李明\t\n合计\t\t2\n完"
+    assert "\n张伟\t深圳\n完\n" in word.text
+
+
 def laid_out(path, placed):
     """One A4 page of 12-point text, in a font that PDF readers know without its program."""
     shown = "".join(

@@ -118,17 +118,8 @@ def text_reading(context: typer.Context) -> Reading:
 def reading(context: typer.Context) -> dict[str, Any]:
     """The options for a corpus."""
     given = context.params
-    plain = (
-        "format",
-        "encoding",
-        "column",
-        "sheet",
-        "header",
-        "offsets",
-        "skip_unlabelled",
-        "nested",
-    )
-    return _given(context, *plain) | {
+    plain = ("format", "encoding", "column", "sheet", "header", "offsets", "skip_unlabelled")
+    return _given(context, *plain, "nested") | {
         "relabel": parse_relabel(given["relabel"] or ()),
         "tag_names": read_tag_names(given["tag_names"]) if given["tag_names"] else (),
     }

@@ -53,6 +53,8 @@ def _drop_output() -> None:
 
 
 def run(app: typer.Typer, name: str) -> None:
+    for closed in (stream for stream in ("stdin", "stdout") if getattr(sys, stream) is None):
+        setattr(sys, closed, Path(os.devnull).open("r+"))  # noqa: SIM115
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace", newline="")
     handler = logging.StreamHandler()

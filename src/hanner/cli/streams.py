@@ -36,7 +36,9 @@ def model_and_inputs(
         first, rest = Path(GENERAL), [first, *rest]
     for path in rest:
         if path != STANDARD_INPUT and not os.path.lexists(path):
-            is_text = HAN.search(str(path)) and not re.fullmatch(r"\.\w{1,7}", path.suffix)
+            is_text = HAN.search(str(path)) and not re.fullmatch(
+                r"\.[A-Za-z][A-Za-z0-9]*", path.suffix
+            )
             hint = f"to tag it as a text, give --text {quote(str(path))}" if is_text else None
             raise HannerError(
                 f"{path} is not a model or a file: {hint or 'there is nothing of that name'}"

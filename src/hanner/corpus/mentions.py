@@ -20,6 +20,8 @@ def placed(text: str, mentions: Sequence[Mention], notes: Notes) -> list[Mention
     """Every occurrence, longest first. One found only inside others is nested there."""
     taken, found = bytearray(len(text)), []
     labels = {mention.text.strip(): mention.label for mention in reversed(mentions)}
+    if rivals := {m.text.strip() for m in mentions if m.label != labels[m.text.strip()]}:
+        notes.repairs["mentions with several labels, of which the first was kept"] += len(rivals)
     for mention in sorted(filter(None, reversed(labels)), key=len, reverse=True):
         if not (places := _occurrences(mention, text)):
             notes.repairs["mentions left out because they are not in their text"] += 1

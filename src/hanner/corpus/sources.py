@@ -16,7 +16,7 @@ from hanner.document import Document, Entity, Span, to_record
 from hanner.errors import HannerError
 from hanner.files.formats import FORMATS, files_under, format_of
 from hanner.files.reading import Lines
-from hanner.files.texts import Inputs, record_rows, without_faults
+from hanner.files.texts import Block, Inputs, record_rows, without_faults
 
 PathLike: TypeAlias = str | os.PathLike[str]
 Source: TypeAlias = PathLike | Iterable[PathLike] | Iterable[Mapping[str, Any] | tuple[str, Any]]
@@ -43,7 +43,7 @@ def open_corpora(source: Source, options: CorpusOptions) -> list[Corpus]:
         return [open_corpus(Path(item), options) for item in items]
     notes = Notes()
     records = ((f"record {number}", _as_json(item)) for number, item in enumerate(items, 1))
-    return [settled(read_records(records, options, notes), "the records", options, notes)]
+    return [settled(read_records(records, options, notes), "the list of records", options, notes)]
 
 
 def _unlabelled_format(path: Path, lines: Lines) -> str:
@@ -58,14 +58,14 @@ def _unlabelled_format(path: Path, lines: Lines) -> str:
     return "tsv" if format == "text" and is_tabbed else format
 
 
+def _texts(blocks: Iterable[Block]) -> list[str]:
+    return [row.text for rows in without_faults(blocks) for row in rows]
+
+
 def _file_texts(path: Path, options: CorpusOptions, *, labelled: bool) -> list[str]:
     format, lines, dialect = format_of(path), None, None
     if format and FORMATS[format].kind == "document":
-        return [
-            row.text
-            for rows in without_faults(Inputs([path], options.reading).blocks())
-            for row in rows
-        ]
+        return _texts(Inputs([path], options.reading).blocks())
     if not (format and FORMATS[format].is_binary):
         lines = Lines.read(path, options.encoding)
         if is_brat(path) or (dialect := read.detect(lines)) not in (None, *FORMATS):
@@ -84,7 +84,7 @@ def _file_texts(path: Path, options: CorpusOptions, *, labelled: bool) -> list[s
         return marked
     blocks = record_rows([parsed], str(path), options.column, is_table=format != "jsonl")
     try:
-        texts = [row.text for rows in without_faults(blocks) for row in rows]
+        texts = _texts(blocks)
     except HannerError:
         if marked:  # a corpus knows its own text, while `column` may be for the files beside it
             return marked

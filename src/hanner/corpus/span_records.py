@@ -25,7 +25,7 @@ _LABEL: Keys = ("label", "type", "label_type", "entity_type", "entity_label", "t
 _LABEL += ("labels", "类型", "实体类型", "类别", "标签")
 _MENTION: Keys = ("text", "entity", "mention", "item", "word", "entity_text", "entity_name")
 _MENTION += ("name", "实体", "名称", "实体名称", "span", "value")
-_ANSWER = re.compile(r"\s*(?:```(?:json)?\s*)?([\[{].*[\]}])\s*(?:```\s*)?", re.DOTALL)
+_ANSWER = re.compile(r"(?:[^`]*+```(?:json)?)?\s*([\[{].*[\]}])\s*(?:```[^`]*)?", re.DOTALL)
 _CAIL_SPAN = re.compile(r"(\d+);(\d+)")
 _NUMBER = re.compile(r"-?\d+(\.\d+)?")
 
@@ -140,11 +140,13 @@ def _from_dict(item: Record, text: str, label: Any, notes: Notes) -> Mention:
 
 
 def _from_item(item: Any, text: str, label: str | None, notes: Notes) -> list[Mention]:
-    if isinstance(item, str) and label:
-        return [Mention(None, None, label, item)]
+    if type(item) in (str, int) and label:
+        return [Mention(None, None, label, str(item))]
     if not isinstance(item, dict):
         parts = item if isinstance(item, list) else [item]
         return [_from_list([*parts, label] if label else parts, text)]
+    if len(item) == 1 and not label:
+        return _from_mapping(*next(iter(item.items())), text, notes)
     spans = item.get("span")
     spans = [spans] if isinstance(spans, str) else spans
     if isinstance(spans, list) and all(found := [_CAIL_SPAN.fullmatch(str(s)) for s in spans]):
@@ -208,7 +210,8 @@ def read_spans(record: Record, column: str | None, notes: Notes, *, doccano: boo
     if not isinstance(text, str):
         raise HannerError(f"the text must be a string, not {quote(text)}")
     mentions, inclusive = _mentions(record, key, text, notes)
-    if mentions and all(mention.start is None and mention.text is not None for mention in mentions):
+    # A model that leaves out some offsets has not counted the others well.
+    if any(m.start is None for m in mentions) and all(isinstance(m.text, str) for m in mentions):
         mentions, tokens, inclusive = placed(text, mentions, notes), [], False
     is_question = is_mrc or key == "result_list"
     used = record.keys() if is_question else {text_key, key, "entities"}

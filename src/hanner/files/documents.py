@@ -4,7 +4,7 @@ import codecs
 import io
 import logging
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from hanner.errors import HannerError, needs
@@ -43,7 +43,7 @@ _HTML_BLOCKS = (
     "section, article, header, footer, nav, aside, main, address, figcaption, summary, option, "
     "button, label, legend, text, textarea, table, ul, ol, form, center"
 )
-_BREAK, _GAP = "\u2029", "\u2028"
+_BREAK, _GAP, _CELL = "\u2029", "\u2028", "\uffff"
 
 
 class Content(NamedTuple):
@@ -62,10 +62,19 @@ def _content(text: str, name: str) -> Content:
     check_length(len(text), name)
     if not text.strip():
         raise HannerError(f"{name} has no text; it is empty, or holds only pictures or scripts")
-    return Content("\n".join(line.strip() for line in text.split("\n") if line.strip()))
+    lines = (line.strip() for line in text.split("\n") if line.replace(_CELL, "").strip())
+    return Content("\n".join(lines).replace(_CELL, "\t"))
 
 
-def _word_text(node: Any, boxes: list[str]) -> Iterator[str]:
+def _row(cells: Iterable[tuple[str, str | None]]) -> str:
+    """Each cell is its text, and the number of columns that it spans if it says."""
+    spanned = (
+        (text, int(n) if re.fullmatch(r"[1-9]\d?", n or "") and n else 1) for text, n in cells
+    )
+    return "".join(" ".join(text.split()) + _CELL * n for text, n in spanned).removesuffix(_CELL)
+
+
+def _word_text(node: Any, boxes: list[str], *, rows: bool) -> Iterator[str]:
     """A text box is anchored inside a sentence, so its text waits in `boxes` for the end."""
     for child in node.iterchildren("{*}*"):
         tag = child.tag.rpartition("}")[2]
@@ -74,14 +83,19 @@ def _word_text(node: Any, boxes: list[str]) -> Iterator[str]:
         elif tag in _WORD_MARKS:
             yield _WORD_MARKS[tag]
         elif tag == "txbxContent":
-            boxes += _word_text(child, [])
+            boxes += _word_text(child, [], rows=rows)
+        elif tag == "tr" and rows and child.find(".//{*}tbl") is None:
+            cells = list(child.iter("{*}tc"))
+            texts = ("".join(_word_text(cell, [], rows=False)) for cell in cells)
+            spans = ("".join(cell.xpath("*/*[local-name()='gridSpan']/@*")) for cell in cells)
+            yield _row(zip(texts, spans, strict=True)) + "\n"
         elif tag == "p":
             anchored: list[str] = []
-            yield from _word_text(child, anchored)
+            yield from _word_text(child, anchored, rows=rows)
             if anchored or child.find("{*}pPr/{*}rPr/{*}del") is None:  # a deleted break joins two
                 yield from ["\n", *anchored]
         elif tag not in _WORD_UNSEEN:
-            yield from _word_text(child, boxes)
+            yield from _word_text(child, boxes, rows=rows)
 
 
 def read_word(stream: io.BufferedIOBase, name: str, options: Reading) -> Content:
@@ -101,7 +115,8 @@ def read_word(stream: io.BufferedIOBase, name: str, options: Reading) -> Content
     if is_partial:
         logger.warning("%s: left out the files inserted in it; save it again in Word", name)
     # Each section repeats the header and the footer.
-    return _content("\n".join(dict.fromkeys("".join(_word_text(r, [])) for r in roots)), name)
+    texts = dict.fromkeys("".join(_word_text(root, [], rows=options.rows)) for root in roots)
+    return _content("\n".join(texts), name)
 
 
 def _charset(data: bytes) -> str | None:
@@ -120,6 +135,13 @@ def _charset(data: bytes) -> str | None:
 def _is_sound(source: str) -> bool:
     """Sites cut their teasers in the middle of a character, so a few may be broken."""
     return 5 * source.count("\ufffd") <= len(HAN.findall(source))
+
+
+def _flowed(source: str) -> str:
+    """A line break in the source is a space between Latin words, and nothing beside Chinese."""
+    text = re.sub(r"[ \t\r\n\f\xa0]+", lambda found: "\n" if "\n" in found[0] else " ", source)
+    text = re.sub(r"(?<=[!-~])\n(?=[!-~])", " ", text).replace("\n", "")
+    return re.sub(f" ?{_GAP}", " ", text).replace(_BREAK, "\n")
 
 
 def read_html(stream: io.BufferedIOBase, name: str, options: Reading) -> Content:
@@ -149,7 +171,7 @@ def read_html(stream: io.BufferedIOBase, name: str, options: Reading) -> Content
     for node in page.css(_HTML_BLOCKS):
         node.insert_before(_BREAK)
         node.insert_after(_BREAK)
-    # A line break in the source is a space between Latin words, and nothing beside Chinese.
-    text = re.sub(r"[ \t\r\n\f\xa0]+", lambda s: "\n" if "\n" in s[0] else " ", page.root.text())
-    text = re.sub(r"(?<=[!-~])\n(?=[!-~])", " ", text).replace("\n", "")
-    return _content(re.sub(f" ?{_GAP}", " ", text).replace(_BREAK, "\n"), name)
+    for node in page.css("tr:not(:has(table))") if options.rows else ():
+        cells = ((_flowed(c.text()), c.attributes.get("colspan")) for c in node.css("td, th"))
+        node.replace_with(_row(cells) + _BREAK)
+    return _content(_flowed(page.root.text()), name)

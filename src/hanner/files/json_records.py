@@ -2,6 +2,7 @@
 
 import ast
 import io
+import json
 import logging
 import re
 from collections.abc import Iterator
@@ -37,14 +38,6 @@ _LONGEST_LITERAL = 1_000_000
 Keys = tuple[str, ...]
 
 
-def as_json(value: Any) -> Any:
-    if isinstance(value, dict):
-        return {str(key): as_json(item) for key, item in value.items()}
-    if isinstance(value, list | tuple):
-        return list(map(as_json, value))
-    return value if isinstance(value, str | int | float | None) else str(value)
-
-
 def parse_value(text: str, name: object, line: int = 1) -> Any:
     """JSON, or what Python prints for the same, as scripts and data frames often leave it.
 
@@ -56,8 +49,9 @@ def parse_value(text: str, name: object, line: int = 1) -> Any:
         return parse_json(text.lstrip("\ufeff"), name, line) if text.strip() else ""
     except HannerError as error:
         try:
-            is_literal = "'" in text[:1000] and len(text) < _LONGEST_LITERAL
-            return as_json(ast.literal_eval(text.strip())) if is_literal else error
+            if "'" not in text[:1000] or len(text) >= _LONGEST_LITERAL:
+                return error
+            return json.loads(json.dumps(ast.literal_eval(text.strip()), default=str))
         except (ValueError, SyntaxError, TypeError, MemoryError, RecursionError):
             return error
 

@@ -59,7 +59,8 @@ class Reading:
     """What a user says about a file.
 
     `header` is the number of a table's header row, or 0 for none. A plain text runs on to the
-    next blank line with `paragraphs`, and to the end of its file with `whole`.
+    next blank line with `paragraphs`, and to the end of its file with `whole`. With `rows`, a
+    document's tables have a line for each row, with tabs between its cells.
     """
 
     format: str | None = None
@@ -70,6 +71,7 @@ class Reading:
     hidden: bool = False
     paragraphs: bool = False
     whole: bool = False
+    rows: bool = False
 
 
 @contextmanager

@@ -44,8 +44,9 @@ class Entities(list[Entity]):
 
 
 def cells_of(column: "pd.Series[Any]") -> list[str | None]:
-    pairs = zip(column, column.isna(), strict=True)
-    return [None if is_empty else str(cell) for cell, is_empty in pairs]
+    """A gap turns a column's whole numbers into floats, which would end in .0."""
+    cells = (int(c) if isinstance(c, float) and c.is_integer() else c for c in column)
+    return [None if gap else str(cell) for cell, gap in zip(cells, column.isna(), strict=True)]
 
 
 def as_frame(index: "pd.Index[Any]", found: Iterable[list[Entity]]) -> "pd.DataFrame":

@@ -153,6 +153,8 @@ class Tagger:
         """
         if not hasattr(column, "isna") or column.ndim != 1:
             raise TypeError('tag_column takes one column of a DataFrame, such as frame["text"]')
+        if not (isinstance(today, Day | None) or today.index.equals(column.index)):
+            today = today.loc[column.index]  # one of the two was filtered or sorted
         days = [today] * len(column) if isinstance(today, Day | None) else cells_of(today)
         dated = zip((text or "" for text in cells_of(column)), days, strict=True)
         return as_frame(column.index, self.tag_many(dated))
