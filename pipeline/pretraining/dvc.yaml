@@ -23,6 +23,8 @@ stages:
     deps:
       - data/pretraining/corpora
       - pipeline/paths.py
+      - pipeline/pretraining/labels/dev.jsonl
+      - pipeline/pretraining/labels/test.jsonl
       - pipeline/pretraining/labels/documents.py
       - pipeline/pretraining/params.py
       - pipeline/pretraining/paths.py
@@ -34,8 +36,6 @@ stages:
       - src/hanner/files
       - src/hanner/scheme.py
       - src/hanner/training/distillation/selection.py
-      - pipeline/pretraining/labels/dev.jsonl
-      - pipeline/pretraining/labels/test.jsonl
     outs:
       - data/pretraining/text.jsonl: {cache: false}
     metrics:
@@ -262,6 +262,8 @@ stages:
       - pipeline/pretraining/conventions.py
       - pipeline/pretraining/general.py
       - pipeline/pretraining/heads.py
+      - pipeline/pretraining/labels/dev.jsonl
+      - pipeline/pretraining/labels/test.jsonl
       - pipeline/pretraining/labels/documents.py
       - pipeline/pretraining/lessons.py
       - pipeline/pretraining/names.py
@@ -284,8 +286,6 @@ stages:
       - src/hanner/scheme.py
       - src/hanner/tagging
       - src/hanner/training
-      - pipeline/pretraining/labels/dev.jsonl
-      - pipeline/pretraining/labels/test.jsonl
     outs:
       - data/pretraining/general: {cache: false}
     metrics:
@@ -319,6 +319,9 @@ stages:
     deps:
       - data/pretraining/corpora
       - pipeline/paths.py
+      - pipeline/pretraining/labels/dev.jsonl
+      - pipeline/pretraining/labels/test.jsonl
+      - pipeline/pretraining/labels/train.jsonl
       - pipeline/pretraining/labels/documents.py
       - pipeline/pretraining/params.py
       - pipeline/pretraining/paths.py
@@ -341,9 +344,6 @@ stages:
       - src/hanner/scheme.py
       - src/hanner/tagging
       - src/hanner/training
-      - pipeline/pretraining/labels/dev.jsonl
-      - pipeline/pretraining/labels/test.jsonl
-      - pipeline/pretraining/labels/train.jsonl
     outs:
       - data/pretraining/tuned: {cache: false}
     metrics:
@@ -358,6 +358,8 @@ stages:
       - pipeline/pages.py
       - pipeline/paths.py
       - pipeline/pretraining/conventions.py
+      - pipeline/pretraining/labels/dev.jsonl
+      - pipeline/pretraining/labels/test.jsonl
       - pipeline/pretraining/labels/documents.py
       - pipeline/pretraining/paths.py
       - pipeline/pretraining/sources.py
@@ -374,8 +376,6 @@ stages:
       - src/hanner/runtime
       - src/hanner/scheme.py
       - src/hanner/tagging
-      - pipeline/pretraining/labels/dev.jsonl
-      - pipeline/pretraining/labels/test.jsonl
     metrics:
       - metrics/pretraining/scores/teacher.json: {cache: false}
 
@@ -387,6 +387,8 @@ stages:
     deps:
       - data/pretraining/corpora
       - pipeline/paths.py
+      - pipeline/pretraining/labels/dev.jsonl
+      - pipeline/pretraining/labels/test.jsonl
       - pipeline/pretraining/labels/documents.py
       - pipeline/pretraining/params.py
       - pipeline/pretraining/paths.py
@@ -404,8 +406,6 @@ stages:
       - src/hanner/runtime
       - src/hanner/scheme.py
       - src/hanner/training/distillation/selection.py
-      - pipeline/pretraining/labels/dev.jsonl
-      - pipeline/pretraining/labels/test.jsonl
     outs:
       - data/pretraining/unlabelled.jsonl: {cache: false}
     metrics:
