@@ -47,6 +47,11 @@ def _compounds() -> Counter[str]:
     return Counter([word[:2] for word in longer] + [word[-2:] for word in longer])
 
 
+def commonness(word: str) -> int:
+    """How many longer words start or end with one of two characters."""
+    return _compounds()[word]
+
+
 def _cost(word: str) -> float:
     if len(word) == 1:
         return _FREE_COST if word in _FREE else _LONE_COST

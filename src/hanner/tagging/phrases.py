@@ -7,7 +7,7 @@ from operator import add, or_
 
 BLOCK = 1 << 14
 """Characters in one scan, during which no other thread can run."""
-_FEW = 64
+FEW = 150
 
 
 def _is_latin(char: str) -> bool:
@@ -55,7 +55,7 @@ class Phrases:
 
 def occurrences(text: str, phrases: Collection[str]) -> Iterator[tuple[int, int]]:
     """What `Phrases` finds, in no order. For a few phrases, a search for each is quicker."""
-    if len(phrases) > _FEW:
+    if len(phrases) > FEW:
         yield from Phrases(phrases).find(text)
         return
     for phrase in phrases:

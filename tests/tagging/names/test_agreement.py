@@ -88,6 +88,82 @@ def test_an_ordinary_word_stays_one_however_often_it_is_a_name(ending, probabili
     assert len(agreed(text, found, {(start, start + 2, "PER"): probability})) == 50
 
 
+def names(text, *arguments, **options):
+    return [(entity.text, entity.label) for entity in agreed(text, *arguments, **options)]
+
+
+@pytest.mark.parametrize(
+    ("text", "start", "end", "expected"),
+    [
+        ("英国《青澄报》称", 0, 6, [("英国", "LOC"), ("青澄报", "ORG")]),
+        ("《青澄》杂志", 1, 6, [("青澄", "ORG")]),
+        ("“青澄”客栈", 1, 6, [("“青澄”客栈", "ORG")]),
+        ("青澄基金会（香港）", 0, 8, [("青澄基金会（香港）", "ORG")]),
+        ("青澄管理局(青管局)", 0, 9, [("青澄管理局", "ORG"), ("青管局", "ORG")]),
+        ("（见）青澄局", 2, 6, [("青澄局", "ORG")]),
+    ],
+)
+def test_no_name_stops_halfway_through_a_pair_of_marks(text, start, end, expected):
+    assert names(text, [(start, end, "ORG", 0.8)]) == expected
+
+
+def test_a_mended_boundary_respects_a_forbidden_term():
+    assert names("英国《青澄报》", [(0, 6, "ORG", 0.8)], forbidden=[(0, 2)]) == [("青澄报", "ORG")]
+
+
+def test_a_board_is_left_out_of_a_name_that_stands_alone_elsewhere():
+    found = [(0, 4, "ORG", 0.9), (5, 12, "ORG", 0.9), (15, 21, "ORG", 0.9)]
+    mended = names("青澄银行。青澄银行董事会主席。蓝水银行党委", found, {})
+    assert [name for name, _ in mended] == ["青澄银行", "青澄银行", "蓝水银行党委"]
+
+
+def test_a_company_keeps_its_ending_however_often_its_brand_stands_alone():
+    found = [(3 * n, 3 * n + 2, "ORG", 0.99) for n in range(6)]
+    assert names("青澄，" * 5 + "青澄公司", found, {(15, 19, "ORG"): 0.3})[-1] == (
+        "青澄公司",
+        "ORG",
+    )
+
+
+def test_a_place_does_not_take_the_first_character_of_the_next_word():
+    found = [(0, 3, "LOC", 1.0), (4, 7, "LOC", 1.0), (8, 10, "LOC", 0.8)]
+    assert names("青澄市，青澄市，青澄市民", found, {(8, 11, "LOC"): 0.2})[-1] == ("青澄", "LOC")
+
+
+@pytest.mark.parametrize(("endings", "name"), [("的在将", "青澄新片区"), ("的的的", "青澄")])
+def test_a_place_that_always_goes_on_alike_is_completed(endings, name):
+    text = "".join(f"青澄新片区{ending}。" for ending in endings)
+    found = [(7 * n, 7 * n + 2, "LOC", 0.9) for n in range(3)]
+    assert names(text, found, {(0, 5, "LOC"): 0.08}) == [(name, "LOC")] * 3
+
+
+def test_a_full_name_settles_the_label_of_its_part():
+    found = [(0, 6, "PER", 1.0), *((7 + 4 * n, 10 + 4 * n, "LOC", 0.9) for n in range(3))]
+    assert {label for _, label in names("汤姆·青澄兰，" + "青澄兰，" * 3, found, {})} == {"PER"}
+
+
+def test_a_company_is_evidence_for_its_brand():
+    assert names("青澄纺织有限公司。青澄称", [(0, 8, "ORG", 1.0)], {})[1:] == [("青澄", "ORG")]
+
+
+def test_a_defined_brand_is_a_name_though_it_is_an_ordinary_word():
+    text = "天津海棠实业有限公司（下称“海棠”）。海棠应当付款。"
+    assert names(text, [(0, 10, "ORG", 1.0)], {})[1:] == [("海棠", "ORG")] * 2
+
+
+@pytest.mark.parametrize(
+    ("ending", "count"), [("国庆期间很忙", 1), ("国庆笑了", 2), ("“国庆，来", 2)]
+)
+def test_a_given_name_that_is_a_common_word_must_act(ending, count):
+    start = (text := "张国庆是店长。" + ending).rindex("国庆")
+    assert len(agreed(text, [(0, 3, "PER", 1.0)], {(start, start + 2, "PER"): 0.06})) == count
+
+
+def test_a_doubtful_name_that_keeps_acting_is_a_person():
+    rivals = {(6 * n, 6 * n + 3, "PER"): 0.04 for n in range(3)}
+    assert names("青澄天笑了。" * 3, [], rivals) == [("青澄天", "PER")] * 3
+
+
 def test_terms_and_other_labels_never_change():
     text, first = "青澄，青澄，青澄，青澄", (0, 2, "PER", 1.0)
     found = [first, (3, 5, "ORG", 1.0), (6, 8, "BUYER", 0.5)]
@@ -123,7 +199,11 @@ def test_a_lower_floor_gives_more_rivals_and_the_same_entities(ready):
     assert all(text[entity.start : entity.end] == entity.text for entity in rivals)
 
 
-@given(st.lists(st.sampled_from([*TEXTS, "澜栖", "无尘", "（简称", "）", "“", " ", "\n", "3月"])))
+@given(
+    st.lists(
+        st.sampled_from([*TEXTS, "澜栖", "无尘", "（简称", "）", "《", "”", "“", " ", "\n", "3月"])
+    )
+)
 def test_entities_stay_apart_and_true_to_the_text(ready, parts):
     found = ready.tag(text := "".join(parts))
     assert all(first.end <= second.start for first, second in pairwise(found))

@@ -1,6 +1,7 @@
 """Whether one name is a usual abbreviation of another. Organisations' names come folded."""
 
 import re
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -27,7 +28,7 @@ _BODY = re.compile("委员会|银行|[大中小]学|学院|医院|研究[院所]
 _FILLER = re.compile("[和与及暨]|监督管理|管理|监督|城乡|[省市县区]")
 _GENERIC = re.compile(
     "(?:科技|技术|网络|信息|电子|投资|实业|发展|国际|贸易|建设|工程|管理|咨询|服务|文化|传媒|金融|证券|保险"
-    "|基金|银行|汽车|能源|医药|生物|地产|房地产|物业|食品|航空|集团|控股|股份|公司)*"
+    "|基金|银行|汽车|能源|医药|生物|地产|房地产|物业|食品|航空|集团|控股|股份|公司|[某×*])*"
 )
 _TRADE = re.compile(
     "(?:科技|汽车|电器|电子|证券|跳动|巴巴|时代|航空|地产|股份|药业|能源|电气|重工)$"
@@ -35,6 +36,20 @@ _TRADE = re.compile(
 _DIVISION = re.compile(
     "(.{2,5}?)(?:[省市县縣区區州镇鎮乡鄉村]|特[别別]行政[区區]|(?:.{1,3}族|维吾尔)?自治[区區州县縣])"
 )
+_NEW_AREA = re.compile("(.{2,3})新[区區]")
+_LANDMARK = re.compile(".+[湖江河](?=[县縣区區镇鎮乡鄉村]$)|(?:[黄黃庐廬泰华華衡]|.[眉夷台冈岡])山")
+"""西湖 is a lake before it is 西湖区."""
+_NATIONAL = re.compile("(?:中华人民共和国|中国|中华|全国|国家|国务院|中共|中央)+")
+_OFFICE = re.compile(
+    ".*(?:[部委局厅署处办科室厂]|委员会|政府|央行|科院|检察院)|.{1,2}[会联协]|..[协学商工]会|[中高]院|政协"
+    "|(?:[中高]级)?(?:人民)?法院|(?:人民|中心|中|实验|第?[一二三四五六七八九十]+(?:人民)?)(?:医院|[中小]学?)"
+)
+"""Every country or town has one of these."""
+_COUNTRY = re.compile(
+    ".{1,3}[国國]|[台臺][湾灣]|.{0,3}[兰蘭亚亞坡牙利斯洲]|南?[韩韓]|印度|加拿大|巴西"
+)
+NICKNAME, _NICKNAMED = "央行", ("中国人民银行", "人民银行")
+"""The one usual short form that is not made of its name's characters."""
 _GAP = 2
 
 
@@ -112,7 +127,10 @@ def _abbreviates_body(short: _Name, name: str, full: _Name) -> bool:
             return False
         if own in full.stems or (full.kind[0] in "分支" and full.stems[0].endswith(own)):
             return len(own) > 1
-    if short.legal_form:
+    # 青岛大学 is not 青岛农业大学海都学院, nor is 监委 both of 纪委监委.
+    if short.legal_form or (short.kind not in full.kind and _BODY.fullmatch(short.kind)):
+        return False
+    if "纪委" in full.stems[0] and "纪" not in name:
         return False
     for cut in range(max(len(name) - len(full.kind), 1), len(name) + 1):
         own, ending, letters = name[:cut], name[cut:], iter(full.kind)
@@ -126,7 +144,9 @@ def _abbreviates_body(short: _Name, name: str, full: _Name) -> bool:
             continue
         for stem in full.stems:
             # The rest of a word may go, as in 北大 and 工信部, but not a whole one.
-            tail = 3 if not stem.startswith(own) else 1 if ending else 0
+            # Nor may the 三 of 湘雅三医院, or the 纪 of 县纪委.
+            is_cut = ending and not _NEEDLESS_KIND.fullmatch(ending) and own[-1] not in "省市县区"
+            tail = 3 if not stem.startswith(own) else 1 if is_cut else 0
             if _is_thinned(own, stem, tail) and (own != "中" or _PLACE.match(stem)):
                 return True
     return False
@@ -137,6 +157,8 @@ def abbreviates(short: str, full: str) -> bool:
     """For organisations."""
     if not 1 < len(short) < len(full):
         return False
+    if short == NICKNAME and full in _NICKNAMED:
+        return True
     less, more = _parsed(short), _parsed(full)
     if more.kind:
         return _abbreviates_body(less, short, more)
@@ -152,18 +174,57 @@ def abbreviates(short: str, full: str) -> bool:
     )
 
 
+def is_common_noun(short: str, full: str) -> bool:
+    """Whether `short` is an office that has lost whose it is: 国防部 beside 美国国防部.
+
+    Alone, it may as well be another country's. Only China's own go without saying.
+    """
+    if (
+        _PLACE.match(short)
+        or _DISTRICT.match(short)
+        or full in _NICKNAMED
+        or not _OFFICE.fullmatch(short)
+    ):
+        return False
+    owner = full.removesuffix(short) if full.endswith(short) else full.partition(short[0])[0]
+    return bool(owner) and not _NATIONAL.fullmatch(owner)
+
+
+def is_sibling(brand: str, name: str) -> bool:
+    """Whether `name` is the `brand` with a trade, as 恒大物业 is."""
+    own = _parsed(name).stems[-1]
+    return own.startswith(brand) and own != brand and bool(_GENERIC.fullmatch(own, len(brand)))
+
+
+def is_region(name: str) -> bool:
+    return bool(_PLACE.fullmatch(name) or _COUNTRY.fullmatch(name))
+
+
 @lru_cache(4096)
 def is_nameless(name: str) -> bool:
     """Whether it has only words of trade, as what is left of a name that was cut in two."""
     return bool(_GENERIC.fullmatch(_LEGAL_FORM.sub("", name)))
 
 
-def place_forms(name: str) -> list[str]:
+@lru_cache(4096)
+def place_forms(name: str) -> Sequence[str]:
     """北京 for 北京市, and 广西 for 广西壮族自治区."""
-    return [found[1]] if (found := _DIVISION.fullmatch(name)) else []
+    return [found[1]] if (found := _NEW_AREA.fullmatch(name) or _DIVISION.fullmatch(name)) else []
 
 
-def brand_forms(name: str) -> list[str]:
+@lru_cache(4096)
+def linked_place_forms(name: str) -> Sequence[str]:
+    """Those that are not better known as something else, as 山西 is beside 山西村."""
+    is_small = name[-1] in "县縣镇鎮乡鄉村"
+    return [
+        form
+        for form in place_forms(name)
+        if not (_LANDMARK.match(name) or (is_small and _PLACE.fullmatch(form)))
+    ]
+
+
+@lru_cache(4096)
+def brand_forms(name: str) -> Sequence[str]:
     """澜栖网络科技 and 澜栖 for 杭州澜栖网络科技有限公司."""
     parsed = _parsed(name)
     if parsed.kind or not parsed.legal_form or is_nameless(brand := parsed.stems[-1]):

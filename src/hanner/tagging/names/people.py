@@ -15,6 +15,19 @@ _JAPANESE = re.compile(
 _HAN = re.compile("[㐀-鿿]{3,4}")
 _MASK = re.compile("[某×*]")
 _SEPARATOR = re.compile(r"[·•・‧．.\s]+")
+_OPENS_A_CLAUSE = frozenset("，。！？；：,!?;“”「」 \n\u3000")
+_ACT = re.compile(
+    "[却卻便也又只则則]?(?:[说說][：:，“「道]|[问問喊答]道|[冷苦微大]?笑[道了着著，。]|[点點摇搖低抬回][了头頭]|[叹嘆歎愣]"
+    "|皱眉|皺眉|[转轉起]身|[看望盯][着著向]|心[中里裡想]|表示|告[诉訴]|[认認][为為])"
+)
+_CALLED = re.compile("[“「][^，！,!]+[，！,!]")
+
+
+def acts(text: str, start: int, end: int) -> bool:
+    """Whether a span opens a clause and does what only people do, or is called to."""
+    if start and text[start - 1] not in _OPENS_A_CLAUSE:
+        return False
+    return bool(_ACT.match(text, end) or (start and _CALLED.fullmatch(text, start - 1, end + 1)))
 
 
 @lru_cache(4096)
