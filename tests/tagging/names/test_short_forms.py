@@ -35,7 +35,8 @@ def test_usual_abbreviations(short, full):
         网络科技=青禾网络科技有限公司
         青禾证券=青禾建投证券股份有限公司 青禾集团=青禾纺织集团有限公司 欧盟=欧盟委员会
         青岛大学=青岛农业大学海都学院 湘雅医院=湘雅三医院 县委=县纪委 省监委=省纪委监委
-        某公司=山东某股份有限公司
+        美军=美国海军陆战队 上海工会=上海市职工帮困基金会 区教委=区委教工委 福斯=福克斯
+        青禾综合大学=青禾军事综合大学 某公司=山东某股份有限公司
     """),
 )
 def test_other_bodies_whose_names_look_like_abbreviations(short, full):
@@ -101,6 +102,8 @@ def test_a_short_form_is_linked_where_one_name_fits(marked, label, expected):
         ("[贝克]之子[汤姆·贝克]", "PER"),
         ("[李明远]，[王明远]，[明远]", "PER"),
         ("[西湖区]，[西湖]", "LOC"),
+        ("[地球村]，[地球]", "LOC"),
+        ("[美国众议院]，[众议院]", "ORG"),
         ("[山西村]，[山西]", "LOC"),
     ],
 )

@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
+from hanner.tagging.ordinary_words import ordinary_words
+
 _REGIONS = (
     "中华人民共和国|中国|中华|全国|国家|国务院|中共|中央|美国|英国|法国|德国|日本|韩国|俄罗斯|北京|上海|天津|重庆"
     "|香港|澳门|台湾|河[北南]|山[东西]|湖[北南]|广[东西州]|江[苏西]|浙江|安徽|福建|辽宁|吉林|黑龙江|海南|四川"
@@ -25,10 +27,13 @@ _KIND = re.compile(
 _NEEDLESS_KIND = re.compile("银行|[大中]学|学院|医院|事务所|俱乐部|队")
 """清华 is 清华大学, but 欧盟 is not 欧盟委员会."""
 _BODY = re.compile("委员会|银行|[大中小]学|学院|医院|研究[院所]|出版社|电视台|协会")
+_WHOLE_KIND = re.compile(f"{_BODY.pattern}|[工商学]会")
+_PARTY_OFFICE = re.compile("([纪工])委")
 _FILLER = re.compile("[和与及暨]|监督管理|管理|监督|城乡|[省市县区]")
 _GENERIC = re.compile(
     "(?:科技|技术|网络|信息|电子|投资|实业|发展|国际|贸易|建设|工程|管理|咨询|服务|文化|传媒|金融|证券|保险"
-    "|基金|银行|汽车|能源|医药|生物|地产|房地产|物业|食品|航空|集团|控股|股份|公司|[某×*])*"
+    "|基金|银行|汽车|能源|医药|生物|地产|房地产|物业|食品|航空|集团|控股|股份|公司"
+    "|连锁|商[业贸]|[产工置]业|物流|机械|化工|软件|数据|智能|建筑|材料|[某×*])*"
 )
 _TRADE = re.compile(
     "(?:科技|汽车|电器|电子|证券|跳动|巴巴|时代|航空|地产|股份|药业|能源|电气|重工)$"
@@ -42,6 +47,7 @@ _LANDMARK = re.compile(".+[湖江河](?=[县縣区區镇鎮乡鄉村]$)|(?:[黄�
 _NATIONAL = re.compile("(?:中华人民共和国|中国|中华|全国|国家|国务院|中共|中央)+")
 _OFFICE = re.compile(
     ".*(?:[部委局厅署处办科室厂]|委员会|政府|央行|科院|检察院)|.{1,2}[会联协]|..[协学商工]会|[中高]院|政协"
+    "|[海陆空][^队]{0,3}军|.*(?:议[院会]|看守所|派出所|[大中支]队|陆战队)"
     "|(?:[中高]级)?(?:人民)?法院|(?:人民|中心|中|实验|第?[一二三四五六七八九十]+(?:人民)?)(?:医院|[中小]学?)"
 )
 """Every country or town has one of these."""
@@ -88,6 +94,14 @@ def _is_thinned(short: str, full: str, tail: int) -> bool:
     return any(len(_FILLER.sub("", full[end:])) <= tail for end in ends)
 
 
+def _lacks_a_word(own: str, stem: str) -> bool:
+    """Whether one whole word in the middle is all that differs, as 军事 in 某某军事综合."""
+    return any(
+        stem[:cut] + stem[cut + 2 :] == own and not _FILLER.match(stem, cut)
+        for cut in range(2, len(stem) - 3)
+    )
+
+
 def _is_branded(own: str, brand: str) -> bool:
     """Whether `own` opens `brand`, or leaves out only words of trade."""
     shared = next((i for i, char in enumerate(own) if brand[i : i + 1] != char), len(own))
@@ -128,9 +142,12 @@ def _abbreviates_body(short: _Name, name: str, full: _Name) -> bool:
         if own in full.stems or (full.kind[0] in "分支" and full.stems[0].endswith(own)):
             return len(own) > 1
     # 青岛大学 is not 青岛农业大学海都学院, nor is 监委 both of 纪委监委.
-    if short.legal_form or (short.kind not in full.kind and _BODY.fullmatch(short.kind)):
+    if short.legal_form or (short.kind not in full.kind and _WHOLE_KIND.fullmatch(short.kind)):
         return False
-    if "纪委" in full.stems[0] and "纪" not in name:
+    if (office := _PARTY_OFFICE.search(full.stems[0] + full.kind)) and office[1] not in name:
+        return False
+    is_alike = short.kind == full.kind and _BODY.fullmatch(full.kind)
+    if is_alike and any(_lacks_a_word(short.stems[n], full.stems[n]) for n in (0, -1)):
         return False
     for cut in range(max(len(name) - len(full.kind), 1), len(name) + 1):
         own, ending, letters = name[:cut], name[cut:], iter(full.kind)
@@ -157,6 +174,8 @@ def abbreviates(short: str, full: str) -> bool:
     """For organisations."""
     if not 1 < len(short) < len(full):
         return False
+    if short[-1] == "军" and short not in full:  # 美军 is more than 美国海军
+        return False
     if short == NICKNAME and full in _NICKNAMED:
         return True
     less, more = _parsed(short), _parsed(full)
@@ -166,11 +185,11 @@ def abbreviates(short: str, full: str) -> bool:
         return _abbreviates_company(less, more)
     if short in more.stems[1:] or (full.startswith(short) and _TRADE.fullmatch(full, len(short))):
         return not (_GENERIC.fullmatch(short) or _PLACE.fullmatch(short))
-    if short[-1] == "军":  # 美军 is more than 美国海军
-        return False
     # 南航 for 南方航空, and 中石化 for 中国石化.
     return (
-        short not in full and len(short) < 4 and any(_is_thinned(short, s, 1) for s in more.stems)
+        short not in full
+        and len(short) < 4 <= len(full)
+        and any(_is_thinned(short, s, 1) for s in more.stems)
     )
 
 
@@ -220,6 +239,7 @@ def linked_place_forms(name: str) -> Sequence[str]:
         form
         for form in place_forms(name)
         if not (_LANDMARK.match(name) or (is_small and _PLACE.fullmatch(form)))
+        and not (name[-1] == "村" and form in ordinary_words())
     ]
 
 
