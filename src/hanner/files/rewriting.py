@@ -1,22 +1,19 @@
 """Pass every text in a file through a function, and write the file again in its own form."""
 
 import codecs
-import csv
 import io
 import json
 import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from itertools import chain, islice
+from itertools import chain, islice, repeat
 from pathlib import Path
 from typing import Any, NamedTuple, TextIO
 
 from hanner.errors import HannerError
 from hanner.files.formats import FORMATS, format_of
 from hanner.files.headings import SAMPLE_ROWS
-from hanner.files.json_records import json_values
 from hanner.files.output.parquet import write_parquet
-from hanner.files.output.records import json_line
 from hanner.files.output.sheets import write_xlsx
 from hanner.files.reading import (
     BLOCK_BYTES,
@@ -28,12 +25,14 @@ from hanner.files.reading import (
 )
 from hanner.files.sheets import Sheet
 from hanner.files.tables import as_table
+from hanner.files.tokens import Value, delimited_rows, json_tokens
 
 PASSAGE = 8000
 # In order of preference. A line end alone comes last, since it may lie inside a wrapped name.
 _PASSAGE_ENDS = [re.compile(rf"(?s:.+){end}") for end in (r"\n\r?\n", "[。！？][\r\n]*", "[\r\n]")]
 _NOT_IN_TITLES = str.maketrans("[]*?:/\\", "【】＊？：／＼")
 _LONGEST_TITLE = 31
+_ESCAPED_CHINESE = re.compile(r"(?<!\\)\\u[3-9fF]")
 
 
 class Piece(NamedTuple):
@@ -48,7 +47,11 @@ class Piece(NamedTuple):
     is_number: bool = False
 
 
-Change = Callable[[Piece], str | int | float]
+class Number(str):
+    """A new text that is to be written as a number, where the format has those."""
+
+
+Change = Callable[[Piece], str]
 
 
 class Source(NamedTuple):
@@ -103,6 +106,12 @@ def passages(blocks: Iterable[str]) -> Iterator[str]:
         yield "".join(held)
 
 
+def _changed_text(piece: Piece, change: Change) -> str:
+    if len(piece.text) > PASSAGE:
+        return "".join(change(piece._replace(text=part)) for part in passages([piece.text]))
+    return piece.text and change(piece)
+
+
 def _changed(value: Any, change: Change, heading: str = "", column: int = 0) -> Any:
     """A number or a date that does not change keeps its type."""
     if isinstance(value, HannerError):
@@ -120,10 +129,8 @@ def _changed(value: Any, change: Change, heading: str = "", column: int = 0) -> 
     if value is None or isinstance(value, bool) or value == "":
         return value
     text = str(value) if isinstance(value, str) else as_text(value)
-    if len(text) > PASSAGE:
-        return "".join(str(change(Piece(part, heading, column))) for part in passages([text]))
-    new = change(Piece(text, heading, column, isinstance(value, int | float)))
-    return value if new == text else new
+    new = _changed_text(Piece(text, heading, column, isinstance(value, int | float)), change)
+    return value if new == text else json.loads(new) if isinstance(new, Number) else new
 
 
 def _rows(sheet: Sheet, options: Reading, change: Change) -> Iterator[list[Any]]:
@@ -133,32 +140,66 @@ def _rows(sheet: Sheet, options: Reading, change: Change) -> Iterator[list[Any]]
     for _, cells in chain(head, sheet.rows):
         if isinstance(cells, HannerError):
             raise cells
-        pairs = enumerate(zip(cells, chain(headings, [""] * len(cells)), strict=False), 1)
+        pairs = enumerate(zip(cells, chain(headings, repeat("")), strict=False), 1)
         yield [_changed(cell, change, heading, column) for column, (cell, heading) in pairs]
         headings = list(map(str, header)) if cells is header else headings
 
 
+def _json(blocks: Iterator[str], name: str, change: Change) -> Iterator[str]:
+    head = next(blocks, "")
+    escapes = head.isascii() and bool(_ESCAPED_CHINESE.search(head))
+    for token in json_tokens(chain([head], blocks), name):
+        yield token if isinstance(token, str) else _json_value(token, change, escapes=escapes)
+
+
+def _json_value(value: Value, change: Change, *, escapes: bool) -> str:
+    new = _changed_text(Piece(value.text, value.path, value.column, value.is_number), change)
+    if new == value.text:
+        return value.typed
+    if value.siblings is not None:  # asterisks may make two keys alike
+        while value.siblings.setdefault(new, value.text) != value.text:
+            new = f"{new}_{len(value.siblings)}"
+    elif isinstance(new, Number):
+        return new
+    return value.retyped(new, escapes=escapes)
+
+
+def _delimited(source: Source, change: Change) -> Iterator[str]:
+    name, options = str(source.path), source.options
+    with source.opened() as stream:
+        sheet = next(FORMATS[source.format].read(stream, name, options))
+        header = [cell.strip() for cell in as_table(sheet, options).header]
+    with source.opened() as stream:
+        blocks, headings = decoded_blocks(stream, name, options.encoding), list[str]()
+        for row in delimited_rows(blocks, name, sheet.delimiter):
+            pairs = enumerate(zip(row, chain(headings, repeat("")), strict=False), 1)
+            yield "".join(
+                cell.retyped(_changed_text(Piece(cell.text, heading, n), change), sheet.delimiter)
+                for n, (cell, heading) in pairs
+            )
+            if not headings and [cell.text.strip() for cell in row] == header:
+                headings = header
+
+
 def _parts(source: Source, change: Change) -> Iterator[Any]:
-    """A table's sheets, each with its changed rows, or else the strings of the changed file."""
+    """A workbook's titles, each with its changed rows, or else the strings of the changed file."""
     name, format, options = str(source.path), FORMATS[source.format], source.options
+    if format.kind == "table" and not format.is_binary:
+        yield from _delimited(source, change)
+        return
     with source.opened() as stream:
         if format.kind == "table":
             for sheet in format.read(stream, name, options):
                 title = str(_changed(sheet.title, change)).translate(_NOT_IN_TITLES)
-                yield sheet._replace(title=title[:_LONGEST_TITLE]), _rows(sheet, options, change)
+                yield title[:_LONGEST_TITLE], _rows(sheet, options, change)
         elif format.kind == "json":
-            for number, value in chain.from_iterable(json_values(stream, name, options.encoding)):
-                value = _changed(value, change)
-                if not number:
-                    yield json.dumps(value, ensure_ascii=False, indent=2) + "\n"
-                else:
-                    yield "\n" if value == "" else json_line(value)
+            yield from _json(decoded_blocks(stream, name, options.encoding), name, change)
         else:
             if format.kind == "document":
                 blocks = iter([format.read(stream, name, options).text + "\n"])
             else:
                 blocks = decoded_blocks(stream, name, options.encoding)
-            yield from (str(change(Piece(passage))) for passage in passages(blocks))
+            yield from (change(Piece(passage)) for passage in passages(blocks))
 
 
 def pieces(source: Source) -> Iterator[Piece]:
@@ -176,34 +217,25 @@ def pieces(source: Source) -> Iterator[Piece]:
     yield from seen
 
 
-def _mark_and_line_end(source: Source) -> tuple[str, str]:
-    """As the file has them. Excel needs a byte-order mark on a table that was not UTF-8 before."""
+def _byte_order_mark(source: Source) -> str:
+    """As the file has it. Excel also needs one on a table that was not UTF-8 before."""
     kind = FORMATS[source.format].kind
     with source.opened() as stream:
         head = stream.read(BLOCK_BYTES)
     encoding = "utf-8" if kind != "table" else source.options.encoding or detect_encoding(head)
     is_marked = head.startswith(codecs.BOM_UTF8) and kind != "document"
     is_marked |= not encoding.lower().startswith(("utf-8", "utf8", "ascii"))
-    is_bare = b"\n" in head and not head.partition(b"\n")[0].endswith((b"\r", b"\r\0"))
-    return "\ufeff" * is_marked, "\n" if is_bare else "\r\n"
+    return "\ufeff" * is_marked
 
 
 def rewrite(source: Source, change: Change, out: TextIO) -> None:
     """Only what went through `change` is written: no comment, link, property or hidden cell."""
     parts = _parts(source, change)
     if source.format == "xlsx":
-        write_xlsx(((sheet.title, rows) for sheet, rows in parts), out.buffer)
-        return
-    if source.format == "parquet":
+        write_xlsx(parts, out.buffer)
+    elif source.format == "parquet":
         for _, rows in parts:
             write_parquet(rows, out.buffer)
-        return
-    mark, end = _mark_and_line_end(source)
-    out.write(mark)
-    for part in parts:
-        if isinstance(part, str):
-            out.write(part)
-        else:
-            csv.writer(out, delimiter=part[0].delimiter or ",", lineterminator=end).writerows(
-                part[1]
-            )
+    else:
+        out.write(_byte_order_mark(source))
+        out.writelines(parts)

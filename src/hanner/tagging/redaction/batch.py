@@ -7,6 +7,7 @@ import re
 import zlib
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryFile
 from typing import IO, NamedTuple, TextIO
@@ -19,8 +20,8 @@ from hanner.tagging.redaction.key import Key
 from hanner.tagging.redaction.redactor import Redacted, Redactor
 
 _NOT_IN_NAMES = re.compile(r'[\0-\x1f/\\:*?"<>|]|^\.+\Z')
-_LONGEST_NAME = 70
-"""In characters, which may take three of a file name's 255 bytes."""
+_LONGEST_NAME = 240
+"""In bytes. The rest of a file name's 255 are for its number and suffix."""
 
 Watch = Callable[[Source, Piece, Redacted], None]
 
@@ -42,6 +43,13 @@ class Draft(NamedTuple):
     size: int
 
 
+def _file_name(text: str) -> str:
+    name = _NOT_IN_NAMES.sub("_", text)
+    while len(name.encode(errors="replace")) > _LONGEST_NAME:
+        name = name[: min(len(name) - 1, _LONGEST_NAME)]
+    return name
+
+
 class Drafts:
     """Outputs, end to end in a temporary file that has no name."""
 
@@ -52,7 +60,7 @@ class Drafts:
         self._taken: set[str] = set()
 
     def add(self, item: Input, rename: Callable[[Piece], str], change: Change) -> None:
-        *folders, stem = (_NOT_IN_NAMES.sub("_", rename(n))[:_LONGEST_NAME] for n in item.names)
+        *folders, stem = (_file_name(rename(name)) for name in item.names)
         place, copies = Path(*folders, stem + item.source.written_suffix), 1
         while str(place).casefold() in self._taken:
             copies += 1
@@ -118,12 +126,9 @@ def redacted(
 
 @contextmanager
 def restored(key: Key, inputs: Sequence[Input], unknown: dict[str, None]) -> Iterator[Drafts]:
-    def change(piece: Piece) -> str | int | float:
-        is_cell = bool(piece.column or piece.heading or item.source.format == "jsonl")
-        return (key.restored_cell if is_cell else key.restored)(piece.text, unknown)
-
+    change = partial(key.restored_piece, unknown=unknown)
     with TemporaryFile() as store:
         drafts = Drafts(store)
         for item in inputs:
-            drafts.add(item, lambda name: key.restored(name.text, unknown), change)
+            drafts.add(item, change, change)
         yield drafts

@@ -14,7 +14,7 @@ from hanner.tagging.names.definitions import defined_forms
 from hanner.tagging.ordinary_words import ordinary_words
 from hanner.tagging.patterns import MARK
 from hanner.tagging.redaction.addresses import address_parts, tails
-from hanner.tagging.redaction.fields import filled_in
+from hanner.tagging.redaction.fields import filled_in, without_labels
 from hanner.tagging.redaction.findings import (
     BODY,
     PERSON,
@@ -26,9 +26,15 @@ from hanner.tagging.redaction.findings import (
     united,
 )
 from hanner.tagging.redaction.known import Known
-from hanner.tagging.redaction.latin import is_credible, latin_names
+from hanner.tagging.redaction.latin import is_credible, latin_names, spelled_beside
 from hanner.tagging.redaction.people import people, without_title
-from hanner.tagging.redaction.shapes import companies, likely_numbers, spelled_mail
+from hanner.tagging.redaction.shapes import (
+    codes,
+    companies,
+    is_department,
+    likely_numbers,
+    spelled_mail,
+)
 from hanner.tagging.redaction.views import Seam, seams
 from hanner.tagging.ruling import Ruling
 from hanner.tagging.tagger import Tagger
@@ -58,6 +64,10 @@ def _finding(entity: Entity) -> Finding:
 def _strictness(label: str) -> float:
     """A user's model may call people PERSON, PER.NAM or name."""
     return 1 if label.upper().startswith((PERSON, "NAME")) else _OTHERS
+
+
+def _names_no_one(folded: str) -> bool:
+    return is_bare_noun(folded) or is_department(folded)
 
 
 class _Tools:
@@ -196,8 +206,9 @@ class Finder:
         hidden += self._ruled(owner)
         hidden += (f for f in self._terms.find(text) if f.label in labels)
         guesses, doubts = self._guesses(owner, folded, hidden, kept) if owner.rivals else ([], [])
-        hidden = [without_title(folded, found) for found in hidden + guesses]
-        hidden = [f for f in hidden if f.score == 1 or not is_bare_noun(folded[f.start : f.end])]
+        hidden = [part for found in hidden + guesses for part in without_labels(folded, found)]
+        hidden = [without_title(folded, found) for found in hidden]
+        hidden = [f for f in hidden if f.score == 1 or not _names_no_one(folded[f.start : f.end])]
         identified = united(f for f in tagged if f.label not in _NAMES)
         cued = [
             *people(folded),
@@ -205,9 +216,10 @@ class Finder:
             *filled_in(folded),
             *likely_numbers(folded, text),
         ]
-        cued += spelled_mail(folded)
+        cued += [*spelled_mail(folded), *codes(folded)]
         cued += companies(folded, united(hidden)) if "有限" in folded else ()
         hidden += (f for f in cued if f.label in labels and not is_inside(identified, f))
+        hidden += spelled_beside(text, hidden)
         for body in [f for f in hidden if f.label == BODY]:
             for form in defined_forms(text, body.end):
                 start = text.index(form, body.end)

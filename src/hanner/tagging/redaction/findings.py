@@ -14,6 +14,10 @@ PERSON, PLACE, BODY = "PER", "LOC", "ORG"
 
 class Pattern(rule.Pattern):
     @cached_property
+    def fullmatch(self) -> Callable[..., rule.Match | None]:
+        return re.compile(self.source, re.ASCII).fullmatch
+
+    @cached_property
     def finditer(self) -> Callable[..., Iterator[rule.Match]]:
         return re.compile(self.source, re.ASCII).finditer
 

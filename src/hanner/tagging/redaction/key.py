@@ -2,7 +2,6 @@
 
 import json
 import os
-import re
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -10,11 +9,12 @@ from pathlib import Path
 from typing import Any
 
 from hanner.errors import HannerError
+from hanner.files.rewriting import Number, Piece
+from hanner.files.tokens import NUMBER
 from hanner.files.writing import replacing
 from hanner.tagging.redaction.placeholders import NAME, is_ours, label_of, name_of, written_in
 
 FORMAT, VERSION = "hanner-key", 1
-_NUMBER = re.compile(r"-?(?:0|[1-9][0-9]{0,99})(?:\.[0-9]+)?")
 
 
 class Key:
@@ -23,7 +23,7 @@ class Key:
     def __init__(self) -> None:
         self.originals: dict[str, str] = {}
         self.numbers: set[str] = set()
-        """The names of those that a table or JSON held as numbers."""
+        """What a table or JSON held as a number: its heading, a slash and its name."""
         self._names: dict[str, str] = {}
         self._things, self._spellings = Counter[str](), Counter[str]()
 
@@ -63,10 +63,12 @@ class Key:
                 unknown[f"[{name}]"] = None
         return "".join([*parts, text[position:]])
 
-    def restored_cell(self, text: str, unknown: dict[str, None]) -> str | int | float:
-        original = self.restored(text, unknown)
-        is_number = text[1:-1] in self.numbers and _NUMBER.fullmatch(original)
-        return json.loads(original) if is_number else original
+    def restored_piece(self, piece: Piece, unknown: dict[str, None]) -> str:
+        original = self.restored(piece.text, unknown)
+        if original == piece.text or not NUMBER.fullmatch(original):
+            return original
+        place = f"{self.restored(piece.heading, {})}/{piece.text[1:-1]}"
+        return Number(original) if place in self.numbers else original
 
     def to_json(self) -> dict[str, Any]:
         head = {"format": FORMAT, "version": VERSION}
@@ -83,7 +85,7 @@ class Key:
                 if not isinstance(original, str):
                     raise TypeError
                 self._put(name, original)
-            self.numbers |= self.originals.keys() & value.get("numbers", ())
+            self.numbers.update(map(str, value.get("numbers", ())))
         except (ValueError, TypeError, KeyError, AttributeError):
             raise HannerError(f"{source} is damaged, or was swapped for another key") from None
 

@@ -88,7 +88,7 @@ class Known:
             digits = "".join(filter(str.isdigit, as_figures(name)))
             return name if "*" in name else re.sub("^(?:00)?86(?=.{10})", "", digits) or name
         short_label, full = self._short.get(name, (None, None))
-        return full if full and short_label == PERSON else name or text
+        return full if full and short_label in (PERSON, BODY) else name or text
 
     def _label(self, name: str, folded: str, start: int, end: int) -> str | None:
         is_long_number = len(name) >= _LONG_NUMBER and name.isdigit()

@@ -1,6 +1,6 @@
 """Names in Latin letters. Away from Chinese text, the network takes almost any word for one."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from hanner.rules.rule import HAN
 from hanner.tagging.redaction.findings import PERSON, PLACE, Finding, Pattern
@@ -26,6 +26,18 @@ _ADDRESS = Pattern(
     r"\b(?:(?:Room|Rm|Unit|Apt|Flat|Suite|Building|Bldg|Block)\.? ?[A-Z]?\d[\dA-Z\-]{0,8}"
     rf"|(?:No\. ?)?\d{{1,5}},? (?:{_WORD} ){{1,3}}(?:Road|Rd|Street|St|Avenue|Ave|Lane))\b"
 )
+_SYLLABLES = Pattern(f"(?i:{_SYLLABLE}|lv|lyu|er)")
+_SPELLED = r"[A-Za-z]{1,12}+(?:,? [A-Za-z]{1,12}+|[-/'][A-Za-z]{1,12}+){0,2}"
+_BETWEEN = r"[ \t\r\n,，/|(（)）:：]{0,3}"
+_SPELLED_AFTER = Pattern(rf"{_BETWEEN}({_SPELLED})")
+_SPELLED_BEFORE = Pattern(rf"(?<![A-Za-z])({_SPELLED}){_BETWEEN}\Z")
+_LONGEST_SPELLING = 30
+_NO_NAME = Pattern(
+    "(?i:python|java|excel|word|pdf|sql|linux|windows|android|ios|iphone|chatgpt|claude|markdown|json|app"
+    r"|line|email|wechat|whatsapp|hi|hello|dear|ok)\Z"
+)
+"""The network takes these for people in a Chinese sentence."""
+_RUN = Pattern("[A-Za-z]+")
 _LETTERS = Pattern("[A-Za-z]{2}")
 _FULL_NAME = Pattern(rf"{_WORD}(?: [A-Z]\.?)?(?: {_WORD}){{1,2}}\Z")
 _CHINESE = Pattern(f"[{HAN}]")
@@ -40,11 +52,44 @@ def latin_names(text: str) -> Iterator[Finding]:
         yield from (Finding(*m.span(), PLACE, 0.5) for m in _ADDRESS.finditer(text))
 
 
+def _spells(written: str, count: int) -> bool:
+    """Whether it is the pinyin of so many characters."""
+    letters = "".join(filter(str.isalpha, written))
+    ends = {0}
+    for _ in range(count):
+        ends = {
+            end
+            for start in ends
+            for end in range(start + 1, min(start + 6, len(letters)) + 1)
+            if _SYLLABLES.fullmatch(letters, start, end)
+        }
+    return len(letters) in ends and len(letters) > count + 1
+
+
+def spelled_beside(text: str, hidden: Sequence[Finding]) -> list[Finding]:
+    """The pinyin in 单于飞（Shan Yufei）, whatever the surname."""
+    found = []
+    for start, end, label, _ in hidden if _LETTERS.search(text) else ():
+        if label == PERSON and 1 < end - start < 5 and _CHINESE.match(text, start):
+            before = _SPELLED_BEFORE.search(text, max(start - _LONGEST_SPELLING, 0), start)
+            for side in filter(None, (before, _SPELLED_AFTER.match(text, end))):
+                words = [word.span() for word in _RUN.finditer(text, *side.span(1))]
+                spans = [
+                    (a, words[-1][1]) if side is before else (words[0][0], b) for a, b in words
+                ]
+                found += [
+                    Finding(a, b, PERSON) for a, b in spans if _spells(text[a:b], end - start)
+                ]
+    return found
+
+
 def is_credible(text: str, found: Finding) -> bool:
     """For what the network found. A JSON key or an English sentence gives it nothing to go by."""
     start, end = found.start, found.end
     if not text[start:end].isascii():
         return True
+    if _NO_NAME.match(text, start, end):
+        return False
     before = text[max(start - _REACH, 0) : start].rpartition("\n")[2]
     if _CHINESE.search(before + text[end : end + _REACH].partition("\n")[0]):
         return True

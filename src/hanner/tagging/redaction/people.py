@@ -17,7 +17,7 @@ _TITLE = Pattern(
 _NO_PART = Pattern(rf"(?:{_SURE_TITLE}|[我你您她的])\Z")
 _FAMILIAR = Pattern("[老小阿姓]")
 _INTRODUCED = Pattern(
-    "(?:我叫|[他她]叫|名叫|名字[叫是]|本人|我是|我就是|我找|转告|尊敬的|亲爱的)[ :]?"
+    "(?:我叫|[他她妈爸子儿宝]叫|名叫|名字[叫是]|本人|我是|我就是|我找|转告|尊敬的|亲爱的)[ :]?"
     rf"(?=(?P<name>[{HAN}]{{2,4}}))"
 )
 _AFTER_A_NAME = Pattern(
@@ -26,6 +26,12 @@ _AFTER_A_NAME = Pattern(
 _SPEAKER = Pattern(
     rf"(?m)^[\[(]?(?:[\d:/ \-]{{5,20}}[\])]? ?)?(?P<name>[{HAN}]{{2,3}})(?: ?:| ?\(\d| +\d{{2,4}}[:/\-]\d)"
 )
+# Here a name is so usual that it may also be an ordinary word: after a chat's time, or before a mobile.
+_EXPECTED = Pattern(
+    rf"(?m)^\d{{4}}[/\-]\d\d?[/\-]\d\d? \d\d?:\d\d:\d\d ([{HAN}]{{2,3}})\r?$"
+    rf"|(?<![{HAN}])([{HAN}]{{2,3}})[ ，,\t]{{1,2}}1[3-9]\d[ \-]?\d{{4}}[ \-]?\d{{4}}(?!\d)"
+)
+_BEFORE_A_NUMBER = Pattern("谢谢|麻烦|方便|明白|联系|[号电机话]|单位|房东|师傅|司机|成功")
 _ALONE = Pattern(rf"(?m)^ *(?:\d{{1,3}}[.、] ?)?(?P<name>[{HAN}]{{2,3}}) *\r?$")
 _MENTION = Pattern(rf"(?<![a-z\d._])@(?P<name>[{HAN}a-z\d_\-·]{{2,24}}+)(?=[ :\n\r]|\Z)")
 
@@ -97,6 +103,10 @@ def people(folded: str) -> Iterator[Finding]:
             and name[:2] not in ordinary_words()
         ):
             yield Finding(*match.span("name"), PERSON)
+    for match in _EXPECTED.finditer(folded):
+        name = match[place := match.lastindex or 0]
+        if may_be_a_name(name) and not (_BEFORE_A_NUMBER.search(name) or _TITLE.match(name, 1)):
+            yield Finding(*match.span(place), PERSON, 0.5)
     for match in _ALONE.finditer(folded):  # in a list, or a cell under no heading
         name = match["name"]
         is_named = name[0] in ONLY_SURNAMES and not _TITLE.match(name, 1)

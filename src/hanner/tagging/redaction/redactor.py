@@ -14,7 +14,7 @@ from hanner.errors import HannerError
 from hanner.files.rewriting import Piece, passages
 from hanner.runtime.shipped import GENERAL
 from hanner.tagging.dictionary import DictionaryLike
-from hanner.tagging.redaction.fields import Columns
+from hanner.tagging.redaction.columns import Columns
 from hanner.tagging.redaction.finder import THRESHOLD, Finder
 from hanner.tagging.redaction.findings import Finding, Findings, is_inside, touching, united
 from hanner.tagging.redaction.key import Key, KeyFile
@@ -120,7 +120,11 @@ class Redactor:
             distinct = list(dict.fromkeys(texts))
             results = dict(zip(distinct, self._finder.find(distinct), strict=True))
             for piece, text in zip(batch, texts, strict=True):
+                columns.count(piece, results[text].hidden)
+            for piece, text in zip(batch, texts, strict=True):
                 found = results[text]
+                if found.hidden and columns.is_label(piece):
+                    found = found._replace(hidden=[f for f in found.hidden if f.score == 1])
                 for cell in columns.findings(piece._replace(text=text)):
                     if cell.label in self._labels and not _is_spared(found, cell):
                         found = found._replace(hidden=[*found.hidden, cell])
@@ -179,22 +183,22 @@ class Redactor:
             # Each line has its own placeholder, so that the text keeps its lines.
             for line in _LINE.finditer(text, max(start, position), end):
                 parts.append(self._shown(text[position : line.start()]))
-                parts.append(self._stand_in(line[0], meant, finding.label, piece.is_number))
+                parts.append(self._stand_in(line[0], meant, finding.label, piece))
                 hidden.append(Finding(*line.span(), finding.label, finding.score))
                 position = line.end()
         parts.append(self._shown(text[position:]))
         doubts = [Finding(*view.given(*f[:2]), *f[2:]) for f in united(found.doubts)]
         return Redacted("".join(parts), hidden, [f for f in doubts if not touching(hidden, *f[:2])])
 
-    def _stand_in(self, original: str, meant: str, label: str, is_number: bool = False) -> str:
+    def _stand_in(self, original: str, meant: str, label: str, piece: Piece | None = None) -> str:
         if self._mask:
             return "*" * len(original)
         if not (name := self._key.name(original)):
             thing = label, meant if label == LITERAL else self._known.thing(meant, label)
             name = self._key.add(original, label, self._things.get(thing))
             self._things.setdefault(thing, name)
-        if is_number:
-            self._key.numbers.add(name)
+        if piece and piece.is_number:
+            self._key.numbers.add(f"{piece.heading}/{name}")
         return f"[{name}]"
 
     def _shown(self, text: str) -> str:
