@@ -13,6 +13,7 @@ import pytest
 from openpyxl.comments import Comment
 
 from hanner import HannerError, Redactor
+from hanner.files import rewriting
 from hanner.tagging.redaction import batch, key
 from tests.support import ROOT, invoke
 
@@ -46,6 +47,38 @@ def files(folder="."):
             "备注,客户姓名,手机（必填）,金额\n[PER_1]来过,[PER_1],[PHONE_1],88005678\n",
         ),
         (
+            "a.csv",
+            'sep=;\r\n"姓名"; "备注";分\n\n"高兴"; "说""好""\r\n高兴";"1" 号\r\n麦穗;;',
+            'sep=;\r\n"姓名"; "备注";分\n\n"[PER_1]"; "说""好""\r\n[PER_1]";"1" 号\r\n[PER_2];;',
+        ),
+        (
+            "a.csv",
+            "楼栋,单元,室,商品,金额,部门\n12,3,502,手机,12999,市场部\n",
+            "楼栋,单元,室,商品,金额,部门\n[LOC_1],[LOC_2],[LOC_3],手机,12999,市场部\n",
+        ),
+        (
+            "a.csv",
+            "姓名,原野,性别,男\n配偶,蓝天,房号,502\n",
+            "姓名,[PER_1],性别,男\n配偶,[PER_2],房号,[LOC_1]\n",
+        ),
+        ("a.tsv", "麦穗\t1\n王芳\t2\n", "[PER_1]\t1\n[PER_2]\t2\n"),
+        (
+            "a.json",
+            '\ufeff{\r\n\t"tel":5550101, "fax": "5550101", "lat": 30.250,\r\n\t"n": [1.50,1e3]}',
+            '\ufeff{\r\n\t"tel":"[PHONE_1]", "fax": "[PHONE_1]", "lat": "[LOC_1]",\r\n'
+            '\t"n": [1.50,1e3]}',
+        ),
+        (
+            "a.json",
+            r'{"name":"\u738b\u82b3","a":"\u597d\/","a":null}',
+            r'{"name":"[PER_1]","a":"\u597d\/","a":null}',
+        ),
+        (
+            "a.jsonl",
+            "[['姓名'], ['原野']]\n{'items': [{'name': '连衣裙', 'ok': True}]}",
+            "[['姓名'], ['[PER_1]']]\n{'items': [{'name': '连衣裙', 'ok': True}]}",
+        ),
+        (
             "a.jsonl",
             '{"userName": "qws", "phone": 13800138000, "王芳": [{"name": "白云", "n": 2.5}]}\n',
             '{"userName": "[ACCOUNT_1]", "phone": "[PHONE_1]", '
@@ -53,12 +86,42 @@ def files(folder="."):
         ),
     ],
 )
-def test_a_file_keeps_its_form_and_comes_back_exactly(name, text, safe):
+@pytest.mark.parametrize("block", [None, 1, 3])
+def test_a_file_keeps_its_form_and_comes_back_exactly(name, text, safe, block, monkeypatch):
+    def blocks(*arguments, read=rewriting.decoded_blocks):
+        whole = "".join(read(*arguments))
+        yield whole[:20]
+        yield from (whole[start : start + block] for start in range(20, len(whole), block))
+
+    if block and "\\u" not in text:
+        monkeypatch.setattr(rewriting, "decoded_blocks", blocks)
     invoke("redact", write(name, text), "--key", "key.json", "--out", f"safe-{name}")
     assert read(f"safe-{name}") == safe
     assert Path("key.json").stat().st_mode & 0o777 == 0o600
     invoke("restore", f"safe-{name}", "--key", "key.json", "--out", f"back-{name}")
     assert read(f"back-{name}") == text
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("a.json", '{"a": 1,\n"b": 王芳}'),
+        ("a.json", '[1,\n"王芳]'),
+        ("a.json", '[1,\n{"王芳"}]'),
+        ("a.json", "[1] \n]"),
+        ("a.json", "[1] \n// 王芳"),
+        ("a.jsonl", '{}\n{"a": "王芳"\n{}'),
+        ("a.csv", 'a,b\n"王芳,1\n2,3\n'),
+    ],
+)
+def test_a_broken_file_is_refused_by_its_line(name, text):
+    with pytest.raises(HannerError, match=f"^{name}, line 2: [a-zA-Z ,]+$"):
+        invoke("redact", write(name, text))
+
+
+def test_asterisks_merge_no_keys(capsys):
+    invoke("redact", write("a.json", '{"王芳": 1, "李雷": 2}'), "--mask")
+    assert list(json.loads(capsys.readouterr().out).values()) == [1, 2]
 
 
 def test_nothing_unread_is_left_in_a_workbook_or_its_messages(caplog, monkeypatch):

@@ -55,7 +55,7 @@ class Drafts:
 
     def __init__(self, store: IO[bytes]) -> None:
         self._store = store
-        self._text = io.TextIOWrapper(store, "utf-8", "backslashreplace", newline="")  # type: ignore[type-var]
+        self._text = io.TextIOWrapper(store, "utf-8", "backslashreplace", newline="")
         self.files: list[Draft] = []
         self._taken: set[str] = set()
 

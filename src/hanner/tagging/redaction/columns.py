@@ -27,6 +27,10 @@ _CAPITALISED = Pattern(r"[A-Z][a-z]+(?:,? [A-Z][a-z]*\.?){0,2}\Z|[A-Z]+[ /][A-Z]
 _ROOM = Pattern(r"[a-z]?\d{3,4}\Z")
 _LONGEST_HEADING, _LONGEST_VALUE, _MOST_COLUMNS = 24, 200, 4096
 _MARKS = "|\t,"
+_TYPED_CELL = {
+    mark: Pattern(rf'(?:^|(?<=[{mark}]))(?: ?"((?:[^"]|"")*+)"(?=[{mark}]|\Z)|([^{mark}]*+))')
+    for mark in _MARKS
+}
 
 
 class Columns:
@@ -43,7 +47,7 @@ class Columns:
         self._typed: tuple[str, list[str]] = "|", []
         self._field_of = lru_cache(_MOST_COLUMNS)(self._read)
         self._people = Counter[tuple[str, int]]()
-        """For each column, how many more of its cells are people than are not."""
+        """Above 0 for a column in which over a quarter of the cells are people."""
 
     def _read(self, heading: str) -> Field | None:
         path = self._fold(re.sub("(?<=[a-z])(?=[A-Z])", " ", heading[-_LONGEST_VALUE:]))
@@ -64,11 +68,11 @@ class Columns:
         return around and around._replace(is_sure=around.is_sure and bool(is_own))
 
     def count(self, piece: Piece, hidden: list[Finding]) -> None:
-        """A column that mostly holds people is one of names, whatever its heading."""
+        """A column in which the network finds many people is one of names, whatever its heading."""
         place = piece.heading, piece.column
         if any(place) and (place in self._people or len(self._people) < _MOST_COLUMNS):
             is_person = any(f[:3] == (0, len(piece.text), PERSON) for f in hidden)
-            self._people[place] += 2 if is_person else -1
+            self._people[place] += 3 if is_person else -1
 
     def is_label(self, piece: Piece) -> bool:
         """Whether a cell is only a heading, which the network may take for a name, as in 楼栋."""
@@ -84,21 +88,22 @@ class Columns:
         """A table inside a text: in Markdown, or pasted from a spreadsheet."""
         for line in re.finditer("[^\r\n]+", text):
             mark, headings = self._typed
-            cells = line[0].split(mark)
+            cells = _cells(line[0], mark)
             if not len(cells) == len(headings) > 1:
-                mark = max(_MARKS, key=line[0].count)
-                cells = line[0].split(mark)
-                is_header = len(cells) > 1 and max(map(len, cells)) <= _LONGEST_HEADING
-                is_header = is_header and any(map(self._field_of, cells))
-                self._typed, headings = (mark, cells if is_header else []), [""] * len(cells)
-                self._above.clear()
-                if not is_header:
+                own_mark = max(_MARKS, key=line[0].count)
+                cells = _cells(line[0], own_mark) if own_mark in line[0] else []
+                texts, headings = [text for _, text in cells], [""] * len(cells)
+                is_short = all(len(text) <= _LONGEST_HEADING for text in texts)
+                if not (is_short and any(map(self._field_of, texts))):
+                    if mark not in line[0]:  # one ragged row does not end a table
+                        self._typed = mark, []
                     continue
-            start = line.start()
-            for column, (heading, cell) in enumerate(zip(headings, cells, strict=True), 1):
+                self._typed = own_mark, texts
+                self._above.clear()
+            for column, (heading, (start, cell)) in enumerate(zip(headings, cells, strict=True), 1):
                 if found := self._cell(Piece(cell, heading, column)):
+                    start += line.start()
                     yield found._replace(start=start + found.start, end=start + found.end)
-                start += len(cell) + 1
 
     def _cell(self, piece: Piece) -> Finding | None:
         """All of a cell, if its place says what it is."""
@@ -120,12 +125,17 @@ class Columns:
         if NOTHING.match(value) or is_heading(value.rstrip(":")):
             return None
         labels = [headed.label] if headed and _is_under(headed, value, text) else []
-        if not OTHER_HEADING.match(
-            self._fold(piece.heading)
-        ):  # a price may follow the product 手机
+        # A price may follow the product 手机.
+        if not OTHER_HEADING.match(self._fold(piece.heading)):
             labels += (f.label for f in (before, above) if f and _is_beside(f, value))
         start = piece.text.index(text)
         return Finding(start, start + len(text), labels[0]) if labels else None
+
+
+def _cells(line: str, mark: str) -> list[tuple[int, str]]:
+    """Each with its offset, and without its quotes."""
+    found = _TYPED_CELL[mark].finditer(line) if mark in line else ()
+    return [(cell.start(cell.lastindex or 0), cell[cell.lastindex or 0]) for cell in found]
 
 
 def _is_under(field: Field, value: str, given: str) -> bool:

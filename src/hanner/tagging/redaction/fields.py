@@ -160,8 +160,6 @@ def filled_in(folded: str) -> Iterator[Finding]:
             is_told = cue["colon"] or cue[0][-1] in "是为"
             if value and (is_told or not _IS_NO_SECRET.match(value[0])):
                 yield Finding(*value.span(), label, 0.4)
-        elif cue["bare"] is not None:
-            continue
         elif label == PLACE:
             value = _ADDRESS.match(folded, start)
             if value and cue["colon"] and _IS_ADDRESS.match(value[0]):

@@ -14,7 +14,7 @@ _TITLE = Pattern(
     f"(?P<sure>{_SURE_TITLE})|同学|同志|教授|博士|主任|书记|法官|护士|会计|教练|秘书|总监|夫人|[局处科院校厂所队部县市镇乡村行店]长"
     "|总(?![是共体结部统理会计量数算额和局裁书要能在有得想觉])|[哥姐叔姨嫂伯]|工(?![作程人资业厂具艺会商地期行])|董(?!事)"
 )
-_NO_PART = Pattern(rf"(?:{_SURE_TITLE}|[我你您她的])\Z")
+_NO_PART = Pattern(rf"(?:{_SURE_TITLE}|同学|[两三四五等]人|[我你您她的就])\Z")
 _FAMILIAR = Pattern("[老小阿姓]")
 _INTRODUCED = Pattern(
     "(?:我叫|[他她妈爸子儿宝]叫|名叫|名字[叫是]|本人|我是|我就是|我找|转告|尊敬的|亲爱的)[ :]?"
@@ -74,7 +74,11 @@ def _surnames(folded: str) -> Iterator[Finding]:
                 yield Finding(end - 1, end, PERSON)
     for prefix in _FAMILIAR.finditer(folded):
         start, surname = prefix.end(), folded[prefix.end() : prefix.end() + 1]
-        is_surname = surname in ONLY_SURNAMES or (prefix[0] == "姓" and surname in ALSO_WORDS)
+        is_plain = prefix[0] == "姓" or (
+            folded[start - 1 : start + 1] not in ordinary_words()
+            and _AFTER_A_NAME.match(folded, start + 1)
+        )
+        is_surname = surname in ONLY_SURNAMES or (is_plain and surname in ALSO_WORDS)
         sides = folded[start : start + 2], folded[max(start - 2, 0) : start]
         is_own = prefix[0] != "阿" and not is_inside_a_word(folded, start - 1, start + 1)
         if is_surname and is_own and not any(len(s) == 2 and s in ordinary_words() for s in sides):
