@@ -119,6 +119,14 @@ def test_a_broken_file_is_refused_by_its_line(name, text):
         invoke("redact", write(name, text))
 
 
+def test_a_table_in_a_document_keeps_its_rows_and_its_headings_count(capsys):
+    rows = ["姓名<td>房号<td>金额", "高兴<td>502<td>12", "<td>1101<td>9", "金额<td>手机<td>姓名"]
+    page = "<table>" + "".join(f"<tr><td>{row}" for row in [*rows, "7<td>5550101<td>南风"])
+    invoke("redact", write("a.html", page), "--mask")
+    lines = capsys.readouterr().out.splitlines()
+    assert lines[1:] == ["**\t***\t12", "\t****\t9", "金额\t手机\t姓名", "7\t*******\t**"]
+
+
 def test_asterisks_merge_no_keys(capsys):
     invoke("redact", write("a.json", '{"王芳": 1, "李雷": 2}'), "--mask")
     assert list(json.loads(capsys.readouterr().out).values()) == [1, 2]

@@ -6,6 +6,7 @@ import json
 import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from itertools import chain, islice, repeat
 from pathlib import Path
 from typing import Any, NamedTuple, TextIO
@@ -196,7 +197,7 @@ def _parts(source: Source, change: Change) -> Iterator[Any]:
             yield from _json(decoded_blocks(stream, name, options.encoding), name, change)
         else:
             if format.kind == "document":
-                blocks = iter([format.read(stream, name, options).text + "\n"])
+                blocks = iter([format.read(stream, name, replace(options, rows=True)).text + "\n"])
             else:
                 blocks = decoded_blocks(stream, name, options.encoding)
             yield from (change(Piece(passage)) for passage in passages(blocks))

@@ -89,7 +89,8 @@ class Columns:
         for line in re.finditer("[^\r\n]+", text):
             mark, headings = self._typed
             cells = _cells(line[0], mark)
-            if not len(cells) == len(headings) > 1:
+            is_next = 2 * sum(is_heading(self._fold(cell)) for _, cell in cells) > len(cells)
+            if is_next or not len(cells) == len(headings) > 1:
                 own_mark = max(_MARKS, key=line[0].count)
                 cells = _cells(line[0], own_mark) if own_mark in line[0] else []
                 texts, headings = [text for _, text in cells], [""] * len(cells)

@@ -27,7 +27,7 @@ from hanner.tagging.terms import FORBIDDEN
 
 logger = logging.getLogger(__name__)
 
-_LINE = re.compile(r"\S(?:[^\r\n]*\S)?")
+_LINE = re.compile(r"\S(?:[^\r\n\t]*\S)?")
 _PIECE_COST = 16
 _UNKNOWN_SHOWN = 10
 
@@ -180,7 +180,7 @@ class Redactor:
             if piece.is_number:
                 start, end = 0, len(text)
             meant = view.text[finding.start : finding.end]
-            # Each line has its own placeholder, so that the text keeps its lines.
+            # Each line or cell has its own placeholder, so that the text keeps its layout.
             for line in _LINE.finditer(text, max(start, position), end):
                 parts.append(self._shown(text[position : line.start()]))
                 parts.append(self._stand_in(line[0], meant, finding.label, piece))
