@@ -37,7 +37,7 @@ def footprint(repeats: Count = 7, model: ModelPath = paths.MODEL) -> None:
 def load_test(
     clients: Count = 32,
     seconds: Count = 60,
-    large: Annotated[int, typer.Option(min=0, help="More clients, each sending 3 MB.")] = 0,
+    large: Annotated[int, typer.Option(min=0, help="More clients, each sending megabytes.")] = 0,
     model: ModelPath = paths.MODEL,
 ) -> None:
     """Send sentences to a private `hanner serve` from many clients at once."""

@@ -13,6 +13,7 @@ import psutil
 
 from hanner.document import to_record
 from hanner.errors import HannerError
+from hanner.serving.messages import MAX_TEXTS
 from hanner.tagging.tagger import Tagger
 from pipeline.benchmarks.footprint import HANNER
 
@@ -38,17 +39,23 @@ def _client(port: int, cases: list[dict[str, Any]], until: float) -> list[tuple[
     return outcomes
 
 
-def _large_client(port: int, texts: list[str], until: float) -> int:
-    """How many requests were answered: by turns a long text, its sentences, and it spaced out."""
+def _large_bodies(texts: list[str]) -> list[bytes]:
+    """One long text, as many texts as a request may have, and the long one spaced out."""
     texts = texts * (_LARGE_CHARACTERS // sum(map(len, texts)) + 1)
-    whole = "".join(texts)
-    kinds = [[whole], texts, [" ".join(whole)]]
-    bodies = [json.dumps({"texts": kind}, ensure_ascii=False).encode() for kind in kinds]
+    whole = "".join(texts)[:_LARGE_CHARACTERS]
+    kinds = [[whole], texts[:MAX_TEXTS], [" ".join(whole)]]
+    return [json.dumps({"texts": kind}, ensure_ascii=False).encode() for kind in kinds]
+
+
+def _large_client(port: int, bodies: list[bytes], until: float) -> int:
+    """How many requests were answered."""
     connection, answered = HTTPConnection("127.0.0.1", port, timeout=300), 0
     while time.perf_counter() < until:
         connection.request("POST", "/v1/tag", bodies[answered % len(bodies)])
         reply = connection.getresponse()
-        answered += bool(reply.read()) and reply.status == 200
+        if not reply.read() or reply.status != 200:
+            raise HannerError(f"a large request got the status {reply.status}")
+        answered += 1
     return answered
 
 
@@ -57,6 +64,7 @@ def load_test(
 ) -> dict[str, Any]:
     tagger = Tagger(model)
     cases = [to_record(text, tagger.tag(text)) for text in texts]
+    bodies = _large_bodies(texts)
     command = [*HANNER, "serve", str(model), "--port", "0"]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
         try:
@@ -65,7 +73,10 @@ def load_test(
                 raise HannerError(f"the service did not start: {greeting}")
             port, until = int(greeting.rsplit(":", 1)[1]), time.perf_counter() + seconds
             with ThreadPoolExecutor(clients + large) as pool:
-                heavy = [pool.submit(_large_client, port, texts, until) for _ in range(large)]
+                heavy = [
+                    pool.submit(_large_client, port, bodies[i:] + bodies[:i], until)
+                    for i in range(large)
+                ]
                 running = [
                     pool.submit(_client, port, cases[i::clients] or cases, until)
                     for i in range(clients)

@@ -3,6 +3,7 @@
 import asyncio
 import gc
 import socket
+import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -210,4 +211,6 @@ def serve(app: FastAPI, listener: socket.socket) -> None:
         app, log_level="warning", access_log=False, timeout_graceful_shutdown=120
     )
     gc.freeze()  # Otherwise each full collection walks every module, while all requests wait.
+    # A small request takes the GIL several times, and each time waits so long for a large one.
+    sys.setswitchinterval(0.001)
     uvicorn.Server(config).run([listener])
