@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import os
 import pickle
 
 import openpyxl
@@ -15,7 +16,7 @@ from hanner.errors import HannerError
 from hanner.files.output.records import Tagged
 from hanner.tagging.results import counted
 from tests.files.test_documents import FOLDER
-from tests.support import SENTENCE, invoke, records
+from tests.support import HANNER, SENTENCE, invoke, records, run
 
 
 @pytest.fixture(scope="module")
@@ -156,3 +157,7 @@ def test_values_reach_tables_and_pages_with_each_rows_own_day(tmp_path, capsys, 
         invoke(*asked[:-1])
     with pytest.raises(HannerError, match=r"no column 'day'.*日期"):
         invoke("tag", path, "--today-column", "day")
+
+
+def test_closed_standard_streams_give_no_traceback():
+    assert not run(*HANNER, "tag", preexec_fn=lambda: os.closerange(0, 2)).stderr

@@ -101,6 +101,8 @@ def test_two_candidates_need_a_column(name):
         (f",微博\n0,{SECOND}\n", [SECOND]),
         ('id\ttext\n1\t"苏州之窗"计划\n', ['"苏州之窗"计划']),
         (f"张三,文本,{SECOND}\n" + f"李四,图片,{SECOND}\n" * 4, [SECOND] * 5),
+        (f"体育,又输了吗？\n财经,{SECOND}\n", ["又输了吗？", SECOND]),
+        (f"受访者,您有什么建议？\n王芳,{SECOND}\n", [SECOND]),
         (f"text,{SECOND}\nimage,王芳来了\n", [SECOND, "王芳来了"]),
         (f"公司,2022,2023,去年的经营情况和今年的计划\n华东,1,2,{SECOND}\n", [SECOND]),
         ("账单,,,\n" * 9 + f"交易时间,类型,备注,金额\n10:00,转账,{SECOND},5\n", [SECOND]),
@@ -232,6 +234,11 @@ def test_every_sheet_with_the_texts_column_is_read_unless_one_is_named(caplog):
 )
 def test_a_wrapper_is_told_from_a_record(value, indent):
     assert [text for text, _ in rows(json.dumps(value, indent=indent), "a.json")] == [SECOND]
+
+
+def test_a_line_with_a_text_of_its_own_is_no_wrapper():
+    line = json.dumps({"title": SECOND, "replies": [{"reply": FIRST * 3}]}) + "\n"
+    assert [text for text, _ in rows(line * 2, "a.jsonl")] == [SECOND] * 2
 
 
 def test_inner_fields_and_records_by_id():

@@ -13,7 +13,8 @@ from hanner.files.reading import Reading
 from hanner.tagging.tagger import Tagger
 from tests.support import ROOT, TEXTS, corpus, hanner, records, spans_of
 
-LINES = [document.text for document in corpus(6000)] + TEXTS
+LINES = [document.text for document in corpus(6000)] + TEXTS + ["明天付5元"] * 2
+DAYS = [None] * (len(LINES) - 2) + ["2026-01-31", None]
 
 
 class Witness(Tagger):
@@ -50,8 +51,19 @@ def tag_files():
         ray.shutdown()
 
 
+@pytest.fixture
+def dated(model):
+    return Tagger(model, rules=["DATE", "MONEY"], today="2026-03-18")
+
+
+def assert_own_days(rows):
+    found = [[(e.get("value"), e.get("unit")) for e in row["entities"]] for row in rows[-2:]]
+    assert found == [[(day, None), ("5", "CNY")] for day in ("2026-02-01", "2026-03-19")]
+
+
 def assert_same_entities(rows, tagger):
-    for row, text, entities in zip(rows, LINES, tagger.tag_many(LINES), strict=True):
+    tagged = tagger.tag_many(zip(LINES, DAYS, strict=True))
+    for row, text, entities in zip(rows, LINES, tagged, strict=True):
         expected = to_record(text, entities)["entities"]
         assert spans_of(row["entities"]) == spans_of(expected)
         given = [{k: v for k, v in e.items() if v is not None} for e in row["entities"]]
@@ -61,27 +73,30 @@ def assert_same_entities(rows, tagger):
 @pytest.fixture
 def jsonl(tmp_path):
     rows = [{"id": 2**70 + i if i % 2 else "007", "text": text} for i, text in enumerate(LINES)]
+    rows = [row | {"day": day} for row, day in zip(rows, DAYS, strict=True)]
     (tmp_path / "in.jsonl").write_text("".join(json.dumps(row) + "\n" for row in rows))
     return tmp_path / "in.jsonl", rows
 
 
-def test_the_command_on_json_lines(model, tagger, jsonl, tmp_path):
+def test_the_command_on_json_lines(model, dated, jsonl, tmp_path):
     source, rows = jsonl
-    hanner("tag-batch", model, source, "--out", tmp_path / "out.jsonl", "--workers", 2)
+    days = "--rules", "DATE,MONEY", "--today", "2026-03-18", "--today-column", "day"
+    hanner("tag-batch", model, source, "--out", tmp_path / "out.jsonl", "--workers", 2, *days)
     tagged = records((tmp_path / "out.jsonl").read_text("utf-8"))
-    assert [{"id": row["id"], "text": row["text"]} for row in tagged] == rows
-    assert_same_entities(tagged, tagger)
+    assert [{key: row[key] for key in ("id", "text", "day")} for row in tagged] == rows
+    assert_same_entities(tagged, dated)
+    assert_own_days(tagged)
 
 
-def test_parquet_keeps_its_columns(tag_files, tagger, tmp_path):
-    table = pa.table({"body": LINES, "n": pa.array(range(len(LINES)), pa.int16())})
+def test_parquet_keeps_its_columns(tag_files, tagger, dated, tmp_path):
+    table = pa.table({"body": LINES, "n": pa.array(range(len(LINES)), pa.int16()), "day": DAYS})
     pq.write_table(table, tmp_path / "in.parquet")
-    tag_files(
-        tmp_path / "in.parquet", tmp_path / "out.parquet", tagger, reading=Reading(column="body")
-    )
+    paths = tmp_path / "in.parquet", tmp_path / "out.parquet"
+    tag_files(*paths, dated, reading=Reading(column="body"), today_column="day")
     tagged = pq.read_table(tmp_path / "out.parquet")
     assert tagged.drop_columns("entities").equals(table)
-    assert_same_entities(tagged.to_pylist(), tagger)
+    assert_same_entities(tagged.to_pylist(), dated)
+    assert_own_days(tagged.to_pylist())
     with pytest.raises(HannerError, match=r"'title'.*body"):
         tag_files(
             tmp_path / "in.parquet",
@@ -107,14 +122,3 @@ def test_a_bad_line_is_named_and_nothing_is_written(tag_files, tagger, tmp_path,
     with pytest.raises(HannerError, match=r"in\.jsonl, line 2"):
         tag_files(tmp_path / "in.jsonl", tmp_path / "out.jsonl", tagger, workers=1)
     assert not (tmp_path / "out.jsonl").exists()
-
-
-@pytest.mark.parametrize("out", ["out.parquet", "out.jsonl"])
-def test_each_record_has_its_own_day(tag_files, tmp_path, out):
-    table = pa.table({"text": ["明天付5元"] * 2, "day": ["2026-01-31", None]})
-    pq.write_table(table, tmp_path / "in.parquet")
-    tagger, path = Tagger(today="2026-03-18"), tmp_path / out
-    tag_files(tmp_path / "in.parquet", path, tagger, today_column="day", workers=1)
-    rows = pq.read_table(path).to_pylist() if "parquet" in out else records(path.read_text("utf-8"))
-    assert [row["entities"][0]["value"] for row in rows] == ["2026-02-01", "2026-03-19"]
-    assert rows[0]["entities"][1]["unit"] == "CNY"

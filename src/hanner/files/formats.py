@@ -56,7 +56,7 @@ def format_of(name: str | Path, stated: str | None = None) -> str | None:
     if stated is not None and stated not in FORMATS:
         raise unknown("input format", stated, FORMATS)
     if stated is None and (advice := _UNREADABLE.get(Path(name).suffix.lower())):
-        raise HannerError(f"cannot read {name}, which is {advice}")
+        raise HannerError(f"{name} is {advice}")
     return stated or _BY_SUFFIX.get(Path(name).suffix.lower())
 
 

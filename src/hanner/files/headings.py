@@ -22,9 +22,10 @@ _HEADING = re.compile(
 )
 _SENTENCE = re.compile(r"[。！]|[\u3400-\u9fff，]{10}")
 _QUESTION = re.compile(r"[?？]|^\d+[.、．]\D|^Q\d|^请|[:：]$")
+_SURVEY = re.compile(r"[您你请]|^Q?\d")
 _FORM_FIELD = re.compile(r"[\u3400-\u9fff]{2,8}[:：]")
 _YEAR = re.compile(r"(19|20)\d\d\D{0,3}(\d\d?月?)?")
-_SENTENCE_LENGTH = 8
+SENTENCE_LENGTH = 8
 _SURE_VOTE = 3
 
 
@@ -49,10 +50,10 @@ def text_column(records: Sequence[Mapping[str, Any]], wanted: str | None) -> str
         raise HannerError(f"there is no column {quote(wanted)}; the columns are {listed}")
     texts = {n: [r[n] for r in records if isinstance(r.get(n), str) and r[n]] for n in names}
     chinese = [name for name in names if any(map(HAN.search, texts[name]))]
-    prose = [name for name in chinese if mean(map(len, texts[name])) >= _SENTENCE_LENGTH]
+    prose = [name for name in chinese if mean(map(len, texts[name])) >= SENTENCE_LENGTH]
     # A short cell is the text only if no list or object beside it holds more.
     nested = ((n, str(r[n])) for r in records for n in r if isinstance(r[n], list | dict))
-    inner = (name for name, value in nested if len(HAN.findall(value)) >= _SENTENCE_LENGTH)
+    inner = (name for name, value in nested if len(HAN.findall(value)) >= SENTENCE_LENGTH)
     candidates = {*prose, *named(names, TEXT_HEADINGS)} or {*chinese, *inner} or {*names}
     if len(candidates) != 1:
         raise HannerError(f"cannot tell which column is the text; give --column one of {listed}")
@@ -134,7 +135,9 @@ def find_header(sample: list[list[Any]], wanted: str | None) -> tuple[int, bool 
     if votes(start) >= _SURE_VOTE:
         return start, True
     if usual:
-        return start, None if votes(start) >= 0 else False
+        asked = [cell for cell in rows[start] if cell.endswith(("?", "？"))]
+        is_remark = len(asked) == 1 and not _SURVEY.search(asked[0])
+        return start, None if votes(start) >= is_remark else False
     # Above one column, only a short and usual word is surely a heading.
     cell = max(rows[start], key=len)
     return start, votes(start) > 0 and (len(cell) <= 4 or None)

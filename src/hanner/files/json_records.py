@@ -11,7 +11,7 @@ from itertools import chain, starmap
 from typing import Any
 
 from hanner.errors import HannerError, quote
-from hanner.files.headings import HAN, TEXT_HEADINGS
+from hanner.files.headings import HAN, SENTENCE_LENGTH, TEXT_HEADINGS
 from hanner.files.reading import (
     UNDECODED,
     Line,
@@ -117,7 +117,7 @@ def _parts(value: Any, column: str | None, keys: Keys = ()) -> Iterator[tuple[Ke
         yield keys, value
 
 
-def _wrapper(value: Any, name: str, column: str | None) -> Keys:
+def _wrapper(value: Any, name: str, column: str | None, *, is_alone: bool) -> Keys:
     """The way to the list of records in an object such as {"data": […], "msg": "成功"}."""
     parts = dict(_parts(value, column))
     if () in parts:
@@ -133,6 +133,8 @@ def _wrapper(value: Any, name: str, column: str | None) -> Keys:
             lists[keys] = size + 1
         elif keys not in statuses:
             others[keys] = size
+    if not is_alone and max(others.values(), default=0) >= SENTENCE_LENGTH:
+        return ()  # one of many records, each with a text of its own
     best = max(lists, key=lists.__getitem__, default=())
     if lists.get(best, 0) <= sum(others.values()) or _ANNOTATIONS.fullmatch(best[-1]):
         return ()
@@ -177,8 +179,9 @@ def json_records(stream: io.BufferedIOBase, name: str, options: Reading) -> Iter
             is_list = isinstance(value, list) and not is_pair(value)
             for item in value if is_list else [value]:
                 if keys is None and isinstance(item, dict):
-                    is_page = any(starmap(_is_status, item.items()))
-                    keys = _wrapper(item, name, options.column) if is_page or not is_list else ()
+                    keys = ()
+                    if not is_list or any(starmap(_is_status, item.items())):
+                        keys = _wrapper(item, name, options.column, is_alone=is_alone)
                 inner = _unwrapped(item, keys) if keys else None
                 if is_list or inner is not None:
                     for record in [item] if inner is None else inner:

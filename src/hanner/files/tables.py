@@ -38,7 +38,7 @@ def as_table(sheet: Sheet, options: Reading) -> Table:
         place, is_header = find_header(list(sample.values()), options.column)
         start = list(sample)[place]
     elif (start := next((i for i in sample if head[i][0] == number), -1)) < 0:
-        hint = "; --sheet reads one sheet alone" * (", sheet " in sheet.place)
+        hint = "; --sheet reads one alone" * (", sheet " in sheet.place and not options.sheet)
         raise HannerError(f"{sheet.place} {number} is empty, so it cannot be the --header{hint}")
     header = [] if is_header is False else sample[start]
     faults = [row for row in head[:start] if isinstance(row[1], HannerError)]
