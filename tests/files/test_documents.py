@@ -159,6 +159,14 @@ def test_a_pdfs_narrow_columns_are_joined_and_keep_their_first_lines(tmp_path):
     assert laid_out(tmp_path / "b.pdf", column(60, 14) + column(320, 14)) == [PROSE] * 2
 
 
+def test_a_pdfs_characters_are_read_where_they_stand(tmp_path):
+    quoted = [(60, 700, "该厂以下简称"), (144, 700, "青禾"), (180, 700, "。")]
+    late = [(132, 700, "“"), (168, 700, "”")]
+    stretched = [(60 + 30 * n, 600, char) for n, char in enumerate("联系人周启明")]
+    found = laid_out(tmp_path / "a.pdf", quoted + late + stretched)
+    assert found == ["该厂以下简称“青禾”。", "联系人周启明"]
+
+
 def test_a_pdfs_short_lines_stay_apart(tmp_path):
     ends = [(430, 600, "青禾纺织厂董事会"), (410, 582, "二〇二四年三月十六日"), (450, 540, "附件")]
     placed = [*column(60, 39), (60, 764, "甲方是青禾纺织厂"), (60, 746, "代表人是王芳"), *ends]

@@ -7,6 +7,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import closing
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 from hanner.errors import HannerError, needs
@@ -23,9 +24,8 @@ _NARROWEST = 0.15
 _PAGE_NUMBER = re.compile(
     r"[-—–－\s]*(第|Page)?\s*\d{1,4}\s*页?([\s/,，共of]+\d+\s*页?)?[-—–－\s]*"
 )
-_UNBROKEN = re.compile(r"[“‘（《]*([!-~]+|.)[，。、；：！？”’）》)]*")
-_STRETCHED = re.compile(r"\s[，。、；]\s\S(\s|$)")
-"""A justified line, with gaps as wide as a table's between its characters."""
+_UNBROKEN = re.compile(r"[“‘（《]*([!-~·]+|.)[，。、；：！？”’）》)]*")
+_INNER_STOP = re.compile("[，。、；].")
 _DATE = re.compile(r"\S{4} ?年.{1,4}月.{1,5}日")
 _UNMAPPED = re.compile("[\0-\x08\x0e-\x1f\ue000-\uf8ff\ufffd]")
 # Fonts draw a radical and its character with one glyph, and some programs then name the radical.
@@ -56,6 +56,59 @@ class _Line(NamedTuple):
     is_marginal: bool
 
 
+class _Word(NamedTuple):
+    """`is_spaced` if the file has a space before it, and not just a gap."""
+
+    text: str
+    left: float
+    right: float
+    is_spaced: bool
+
+
+def _words(layer: Any, line: re.Match[str]) -> tuple[list[_Word], float, float]:
+    """A line's words from left to right, its bottom, and the width of a Chinese character."""
+    import pypdfium2.raw as pdfium
+
+    text = line.string
+    boxes = {n: layer.get_charbox(n, loose=True) for n in range(*line.span()) if text[n].strip()}
+    usual = HAN.search(text, *line.span())  # a bullet or a number may be in another font
+    _, bottom, _, top = boxes[(usual or line).start()]
+    size, order = (top - bottom) / 1.15, list(boxes)
+    # LibreOffice draws what a font lacks, such as quotes, after the rest of the line.
+    is_level = all(bottom < (box[1] + box[3]) / 2 < top for box in boxes.values())
+    steps = [boxes[after][0] - boxes[n][0] for n, after in pairwise(order)]
+    if is_level and 0 < 3 * sum(step < -size / 2 for step in steps) < len(steps):
+        order.sort(key=lambda n: boxes[n][0])
+    words: list[_Word] = []
+    for n in order:
+        left, _, right, _ = boxes[n]
+        if words and not text[n - 1].isspace():
+            words[-1] = words[-1]._replace(text=words[-1].text + text[n], right=right)
+        else:
+            words.append(_Word(text[n], left, right, not pdfium.FPDFText_IsGenerated(layer, n - 1)))
+    return words, bottom, size
+
+
+def _is_stretched(words: list[_Word], size: float) -> bool:
+    """Whether a line is justified with gaps as wide as a table's: one character, then another."""
+    gaps = [after.left - word.right for word, after in pairwise(words)]
+    for n in range(1, len(words) - 1):
+        texts, near = words[n].text + words[n + 1].text, gaps[n - 1 : n + 2]
+        is_even = max(near) - min(near) < size / 10 and size / 2 < min(near) < 2.5 * size
+        if len(texts) == 2 and not texts.isascii() and (is_even or texts[0] in "，。、；"):
+            return True
+    return False
+
+
+def _joint(word: _Word, after: _Word, size: float, *, is_stretched: bool) -> str:
+    gap, is_latin = after.left - word.right, (word.text[-1] + after.text[0]).isascii()
+    if abs(gap) > size and not is_stretched:
+        return "\t"
+    # PDFium takes the gaps of justified Chinese, and around its digits, for spaces.
+    is_gap = not after.is_spaced and (is_stretched or gap < size / 2 or len(word.text) == 1)
+    return "" if is_gap and not is_latin else " "
+
+
 def _lines(page: Any, number: int) -> Iterator[_Line]:
     import pypdfium2.raw as pdfium
 
@@ -64,38 +117,16 @@ def _lines(page: Any, number: int) -> Iterator[_Line]:
     with closing(page.get_textpage()) as layer:
         codes = (pdfium.FPDFText_GetUnicode(layer.raw, n) for n in range(layer.count_chars()))
         for line in re.finditer(r"\S(?:[^\r\n]*\S)?", "".join(map(chr, codes))):
-            left = layer.get_charbox(line.start(), loose=True)[0]
-            usual = HAN.search(line[0])  # a bullet or a number may be in another font
-            _, bottom, _, top = layer.get_charbox(
-                line.start() + (usual.start() if usual else 0), loose=True
-            )
-            is_stretched = bool(_STRETCHED.search(line[0]))
-            right = layer.get_charbox(line.end() - 1, loose=True)[2]
-            size, parts, last_cell, end = (top - bottom) / 1.15, [], left, None
-            for word in re.finditer(r"\S+", line[0]):
-                first, last = line.start() + word.start(), line.start() + word.end() - 1
-                start = layer.get_charbox(first, loose=True)[0]
-                if end is not None and is_stretched:
-                    parts.append(" " * (parts[-1][-1] + word[0][0]).isascii())
-                elif end is not None and abs(start - end) > size:
-                    parts.append("\t")
-                    last_cell = start
-                elif end is not None:
-                    # PDFium takes the gaps of justified Chinese, and around its digits, for spaces.
-                    is_latin = (parts[-1][-1] + word[0][0]).isascii()
-                    is_guess = pdfium.FPDFText_IsGenerated(layer.raw, first - 1)
-                    parts.append(
-                        ""
-                        if is_guess
-                        and not is_latin
-                        and (start - end < size / 2 or len(parts[-1]) == 1)
-                        else " "
-                    )
-                parts.append(word[0])
-                end = layer.get_charbox(last, loose=True)[2]
+            words, bottom, size = _words(layer, line)
+            is_stretched = _is_stretched(words, size)
+            text, last_cell = words[0].text, words[0].left
+            for word, after in pairwise(words):
+                text += (joint := _joint(word, after, size, is_stretched=is_stretched)) + after.text
+                last_cell = after.left if joint == "\t" else last_cell
             # Rare characters come in two halves, and \2 is a hyphen at the end of a line.
-            text = "".join(parts).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+            text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
             text = text.replace("\2", "-").translate(_RADICALS)
+            left, right = words[0].left, words[-1].right
             places = (left - x0, right - x0, bottom - y0, max(size, 1), last_cell - x0)
             left, right, bottom, size, last_cell = (place / width for place in places)
             is_marginal = not _MARGIN < bottom * width / height < 1 - _MARGIN
@@ -129,11 +160,12 @@ def _parted(pages: list[list[_Line]]) -> tuple[list[_Line], list[_Line]]:
 def _edge(line: _Line, page: list[_Line]) -> float:
     """Where the line's column ends."""
     aligned = [other for other in page if abs(other.left - line.left) < 2.5 * line.size]
-    stacked = [other for other in aligned if abs(other.bottom - line.bottom) < 6 * line.size]
+    stacked = [other for other in aligned if abs(other.bottom - line.bottom) < 10 * line.size]
     edge = max((other.right for other in stacked if HAN.search(other.text)), default=line.right)
     # Running text in a narrow column, or beside a picture, shows its own edge.
-    full = sum(abs(other.right - edge) < 1.5 * line.size for other in stacked)
-    if full > 2 and any("。" in other.text[:-1] for other in aligned):
+    full = [other.text for other in stacked if abs(other.right - edge) < 1.5 * line.size]
+    is_prose = sum(bool(_INNER_STOP.search(text)) for text in full) > 1
+    if len(full) > 2 and is_prose and any("。" in other.text[:-1] for other in aligned):
         return edge
     beside = [other for other in page if other.left > max(line.right, 0.3)]
     # Below a line that runs across the page, only text level with this line is another column.
