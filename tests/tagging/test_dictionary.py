@@ -220,7 +220,15 @@ def test_a_word_list_takes_the_label_that_it_is_given(tmp_path, suffix, rows):
 
 
 @pytest.mark.parametrize(
-    "content", ["甲乙 3 n\n丙丁 1 n\n戊己 2 n", "甲乙 3\n丙丁 1\n戊己 2", "甲乙、丙丁，戊己"]
+    "content",
+    [
+        "甲乙 3 n\n丙丁 1 n\n戊己 2 n",
+        "甲乙 3\n丙丁 1\n戊己 2",
+        "甲乙、丙丁，戊己",
+        "甲乙,丙丁, 戊己",
+        "1. 甲乙\n2、丙丁\n（3）戊己",
+        "- 甲乙\n- 丙丁\n- 戊己",
+    ],
 )
 def test_word_lists_in_other_shapes(tmp_path, content):
     (path := tmp_path / "words").write_text(content, "utf-8")

@@ -7,7 +7,7 @@ from operator import add, or_
 
 BLOCK = 1 << 14
 """Characters in one scan, during which no other thread can run."""
-FEW = 150
+_FEW = 64
 
 
 def _is_latin(char: str) -> bool:
@@ -45,17 +45,16 @@ class Phrases:
             longer = lengths.get(text[start : start + 2], ()) if start + 1 < len(text) else ()
             for length in (*longer, 1) if self._has_singles else longer:
                 end = start + length
-                if (
-                    text[start:end] in self._phrases
-                    and end <= len(text)
-                    and not (_parts_a_word(text, start) or _parts_a_word(text, end))
-                ):
+                if (phrase := text[start:end]) not in self._phrases or end > len(text):
+                    continue
+                is_latin = phrase[0] < "\x80" or phrase[-1] < "\x80"
+                if not (is_latin and (_parts_a_word(text, start) or _parts_a_word(text, end))):
                     yield start, end
 
 
 def occurrences(text: str, phrases: Collection[str]) -> Iterator[tuple[int, int]]:
     """What `Phrases` finds, in no order. For a few phrases, a search for each is quicker."""
-    if len(phrases) > FEW:
+    if len(phrases) > _FEW:
         yield from Phrases(phrases).find(text)
         return
     for phrase in phrases:

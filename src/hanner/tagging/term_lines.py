@@ -14,6 +14,8 @@ logger = logging.getLogger(__name__)
 
 _LONGEST_LINE = 1000
 _COUNTED = re.compile(r"(\S*[一-鿿]\S*) +[0-9]+")
+_BETWEEN_WORDS = re.compile("[、，；]|(?<=[一-鿿])[,;](?= ?[一-鿿])")
+_ITEM_MARK = re.compile(r"^\s*(?:\d+[.．](?!\d)|\d+[、)）]|[(（]\d+[)）]|[-*•·]\s)\s*(?=\S)")
 _LABEL = r"[A-Za-z][\w.-]*"
 _JIEBA = re.compile(rf"(\S.*?)\s+\d+\s+({_LABEL})", re.ASCII)
 _HANLP = re.compile(rf"(\S.*?)((?:\s+{_LABEL}\s+\d+)+)", re.ASCII)
@@ -123,8 +125,10 @@ def labelled_rows(lines: Sequence[Line]) -> Iterator[Row]:
 def listed_rows(lines: Sequence[Line]) -> Iterator[Row]:
     """For a list of words that needs no labels, where a space is the word's own."""
     if len(lines) == 1 and not lines[0][1].lstrip().startswith(MARK):
-        words = re.split("[、，；]", lines[0][1])
+        words = _BETWEEN_WORDS.split(lines[0][1])
         lines = [(lines[0][0], word) for word in words if word.strip()]
+    if 2 * sum(bool(_ITEM_MARK.match(line)) for _, line in lines) > max(len(lines), 2):
+        lines = [(place, _ITEM_MARK.sub("", line)) for place, line in lines]
     delimiter, counts = _delimiter(lines), _has_counts(lines)
     if len(lines) > 2 and all(_COUNTED.fullmatch(line.strip()) for _, line in lines):
         logger.warning("%s: the number after each word is taken for its frequency", lines[0][0])

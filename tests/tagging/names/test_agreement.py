@@ -164,6 +164,17 @@ def test_a_doubtful_name_that_keeps_acting_is_a_person():
     assert names("青澄天笑了。" * 3, [], rivals) == [("青澄天", "PER")] * 3
 
 
+def test_a_doubtful_name_and_its_acting_given_name_bear_each_other_out():
+    found = names("青澄天一掌拍出。澄天冷哼一声。", [], {(0, 3, "PER"): 0.02})
+    assert found == [("青澄天", "PER"), ("澄天", "PER")]
+
+
+def test_a_title_does_not_join_a_surname_that_acts():
+    found = [(6 * n, 6 * n + 1, "PER", 0.7) for n in range(3)]
+    rivals = {(6 * n, 6 * n + 3, "PER"): 0.1 for n in range(3)}
+    assert names("孟先生表示。" * 3, found, rivals) == [("孟", "PER")] * 3
+
+
 def test_terms_and_other_labels_never_change():
     text, first = "青澄，青澄，青澄，青澄", (0, 2, "PER", 1.0)
     found = [first, (3, 5, "ORG", 1.0), (6, 8, "BUYER", 0.5)]

@@ -13,7 +13,7 @@ from hanner.tagging.names.evidence import Evidence, Rivals
 from hanner.tagging.names.people import acts, personal_forms
 from hanner.tagging.names.repeats import completed
 from hanner.tagging.ordinary_words import commonness, is_inside_a_word, ordinary_words, straddles
-from hanner.tagging.phrases import FEW, occurrences
+from hanner.tagging.phrases import occurrences
 
 FLOOR = 0.01
 """The least probability of a rival."""
@@ -34,6 +34,8 @@ _MASK = "某"
 _STRAY = 2
 """So many characters beside a person or an organisation may have been taken in by mistake."""
 _CONTEXT = 6
+_COUNTED = 200_000
+"""Up to so many names times characters, counting each name is quicker than finding it."""
 _OUTVOTED, _OPEN = 1.2, 0.1
 """A label with so many times the votes replaces another, where it has at least this probability."""
 _OWN_ENDING = re.compile("公司|集[团團]")
@@ -156,23 +158,17 @@ class _Weighing:
     def _unseen_spans(self) -> Iterator[tuple[int, int, str]]:
         """A name may also be one where the network saw nothing. An ordinary word needs a cue."""
         text, labels, stated = self._text, self._evidence.labels, self._evidence.stated
-        words, counts = ordinary_words(), dict.fromkeys(labels, 0)
-        for entity in self._names:
-            if labels.get(entity.text) == entity.label:
-                counts[entity.text] += 1
-        sought = [
-            name
-            for name, label in labels.items()
-            if (label == "PER" or name not in words or name in stated)
-            and (len(labels) > FEW or text.count(name) > counts[name])
-        ]
-        tagged = {e.start: e for e in self._names} if sought else {}
+        words = ordinary_words()
+        sought = [n for n, kind in labels.items() if kind == "PER" or n not in words or n in stated]
+        if len(sought) * len(text) < _COUNTED:  # most names are only where they are tagged
+            agreeing = [e.text for e in self._names if labels.get(e.text, e.label) == e.label]
+            tagged = "\n".join(agreeing)
+            sought = [name for name in sought if text.count(name) > tagged.count(name)]
+        spans = {(e.start, e.end, e.label) for e in self._names} if sought else set()
         for start, end in occurrences(text, sought):
             span = start, end, labels[name := text[start:end]]
-            held = tagged.get(start)
-            if (held and held.end == end and held.label == span[2]) or span in self._rivals:
-                continue
-            if name not in words or self._is_blind or self._is_cued(*span):
+            is_new = span not in spans and span not in self._rivals
+            if is_new and (name not in words or self._is_blind or self._is_cued(*span)):
                 yield span
 
     def challengers(self) -> Iterator[Entity]:

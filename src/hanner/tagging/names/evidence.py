@@ -1,11 +1,12 @@
 """How strongly the rest of a text says that a string is a name."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache
 
 from hanner.document import Entity
 from hanner.tagging.names.abbreviations import brand_forms, is_nameless, is_region
 from hanner.tagging.names.definitions import definitions
-from hanner.tagging.names.people import acts, personal_forms
+from hanner.tagging.names.people import actors, acts, may_be_a_subject, personal_forms
 from hanner.tagging.ordinary_words import ordinary_words
 
 Mention = tuple[str, str, float]
@@ -23,8 +24,8 @@ _DOUBT = 0.05
 _MOST = 10.0
 _DEFINED = 10.0
 """The evidence that a definition gives to its short form."""
-_ACTING = 0.45
-"""The evidence of a doubtful person's name that speaks or laughs."""
+_ACTING, _NAMED_TWICE = 0.45, 0.9
+"""The evidence of a doubtful name that speaks or laughs, and of one whose given name does."""
 _LEGAL_FORMS, _LONGEST_BRAND = ("公司", "集团", "控股"), 4
 _VOUCHED = 4.0
 """A vote counts so many times if a full name in the text has the string as a part."""
@@ -73,7 +74,8 @@ class Evidence:
         return 1 + STRENGTH * min(weight, _MOST) ** 2 if weight > 0 else 1
 
 
-def _brands(company: str) -> set[str]:
+@lru_cache(4096)
+def _brands(company: str) -> Collection[str]:
     """青澄纺织 and 青澄 for 青澄纺织有限公司, unless they are made of ordinary words."""
     words, forms = ordinary_words(), set(brand_forms(company))
     forms |= {form[:2] for form in forms if form[2:4] in words and len(form) > 3}
@@ -98,17 +100,31 @@ def _parts(mentions: Iterable[Mention]) -> list[Mention]:
     ]
 
 
+def _characters(text: str, doubted: Iterable[tuple[int, int]]) -> Iterator[Mention]:
+    """Doubtful people who act, or whose given names do: the network knows few from novels."""
+    acting: set[str] | None = None
+    for start, end in doubted:
+        if may_be_a_subject(text, start, end) and (name := text[start:end]) not in ordinary_words():
+            acting = actors(text) if acting is None else acting
+            if name[1:] in acting:
+                yield name, "PER", _NAMED_TWICE
+            elif acts(text, start, end):
+                yield name, "PER", _ACTING
+
+
 def gathered(text: str, names: Sequence[Entity], rivals: Rivals) -> Evidence:
     mentions = [(e.text, e.label, e.score) for e in names if e.end - e.start > 1]
+    doubted = [(e.start, e.end) for e in names if e.score < _NAMED_TWICE and e.label == "PER"]
+    doubted += [(s, e) for s, e, label in rivals if label == "PER" and e - s == 3]
+    mentions += _characters(text, doubted)
     parts = _parts(mentions)
     defined = definitions(text, [entity for entity in names if entity.label == "ORG"])
     mentions += [(form, "ORG", _DEFINED) for form, _ in defined]
-    for (start, end, label), probability in rivals.items():
-        is_acting = label == "PER" and end - start == 3 and acts(text, start, end)
-        if is_acting and text[start:end] not in ordinary_words():
-            mentions.append((text[start:end], label, max(probability, _ACTING)))
-        elif probability > _DOUBT and end - start > 1:
-            mentions.append((text[start:end], label, probability))
+    mentions += [
+        (text[start:end], label, probability)
+        for (start, end, label), probability in rivals.items()
+        if probability > _DOUBT and end - start > 1
+    ]
     stated = {
         form
         for form, full in defined

@@ -24,8 +24,8 @@ def completed(text: str, names: Sequence[Entity], rivals: Rivals) -> Iterator[En
     repeated = {e.start: e for group in places.values() if len(group) >= _TIMES for e in group}
     votes = defaultdict[tuple[str, int], Counter[tuple[str, str]]](Counter)
     for (start, end, label), probability in rivals.items() if repeated else ():
-        is_likely = probability >= _LIKELY and label != "PER" and text[end - 1] in _KINDS
-        if is_likely and (place := repeated.get(start)) and end > place.end:
+        is_longer = (place := repeated.get(start)) and end > place.end and text[end - 1] in _KINDS
+        if place and is_longer and probability >= _LIKELY and label != "PER":
             votes[place.text, end - start][text[start:end], label] += 1
     for (name, size), wholes in votes.items():
         mentions = places[name]
