@@ -47,6 +47,7 @@ _ROOM = Pattern(
 )
 _EARLIER_PARTS = Pattern(rf"(?<![a-z\d{_NUMERALS}])(?:{_PART}[ \-]?){{1,4}}\Z")
 _WORDS = Pattern(rf"(?:(?![{_NO_NAME}])[{HAN}a-z\d·])*\Z")
+_TOLD = Pattern(r"(?:[地住]址|[送寄搬][到至往]|住在|[家我]住)\Z")
 LAST_ROOM = Pattern(r"(?<!\d)(\d{3,4})[室房号]?\Z")
 LONE_ROOM = Pattern(rf"(?<=[住在到去是])\d{{3,4}}(?![\d.:/\-a-z]| ?(?:{_MEASURE}))")
 """Such a number is a room's only if an address has ended in it."""
@@ -112,7 +113,8 @@ def _head(folded: str, start: int, spans: Sequence[Finding]) -> int:
     if earlier := touching(spans, first - 1, start):
         return min(earlier.end, start) if earlier.label in (PLACE, BODY) else start
     is_site = _AT_A_SITE.search(folded, max(start - 3, first), start)
-    return max(first, start - _LONGEST_SITE) if is_site else start
+    is_told = start - first <= _LONGEST_SITE and _TOLD.search(folded, max(first - 2, 0), first)
+    return max(first, start - _LONGEST_SITE) if is_site or is_told else start
 
 
 def _follows_a_site(folded: str, start: int) -> bool:

@@ -108,12 +108,13 @@ class Columns:
 
     def _cell(self, piece: Piece) -> Finding | None:
         """All of a cell, if its place says what it is."""
-        text = piece.text.strip()
-        own = self._field_of(text) if len(text) <= _LONGEST_HEADING // 2 else None
-        before, above = self._before if piece.column != 1 else None, self._above.get(piece.column)
         if not (piece.column or piece.heading):
             self._above.clear()  # a sheet's name or a key starts another table
             return None
+        text = piece.text.strip()
+        is_word = len(text) <= _LONGEST_HEADING // 2 and not text[:2].isdigit()
+        own = self._field_of(text) if is_word else None
+        before, above = self._before if piece.column != 1 else None, self._above.get(piece.column)
         self._before = own
         if own and piece.column:
             self._above[piece.column] = own

@@ -13,7 +13,7 @@ _ROLES = (
     "(?:联[系络]|收[件货款信]|寄件|发[件货言送]|付款|负责|经[办手]|申请|代[理表]|法定代表|当事|担保|保证|借款|出借|承租|出租|投保|被保险?"
     "|受益|监护|持卡|委托|推荐|介绍|签[收字约]|审[核批]|填[表报]|制[表单]|创建|提交|处理|跟进|报[案修销]|投诉|候选|面试|开户"
     "|被告|上诉|证|法|执行|被害|受[托害让]|出借|承办|复核|记录|主持|参会|请假|立约|授权|继承|嫌疑|权利|产权|乘[机车]|就诊)人"
-    "|法定代表|授权代表|[甲乙丙]方代表|审 *判 *[长员]|书 *记 *员|陪 *审 *员|法官助理|户主|配偶|[父母]亲|直[属接](?:上级|领导|主管)"
+    "|法定代表|授权代表|[甲乙丙]方代表|审 *判 *[长员]|书 *记 *员|陪 *审 *员|法官助理|户主|配偶|直[属接](?:上级|领导|主管)"
 )
 _FIELDS = {
     "EMAIL": "邮箱(?:地址)?|电子?邮件?(?:地址)?|e ?mail(?: address)?",
@@ -35,7 +35,7 @@ _FIELDS = {
 }
 # Under these a name is usual, but so is much else.
 _MAYBE_PEOPLE = (
-    "name|^名称|客户|用户|患者|病人|学生|员工|会员|家[长属]|业主|车主|司机|医[生师]|老师|班主任|作者|客服|销售|[业务营]务?员|经理|主管"
+    "name|^名称|客户|用户|患者|病人|学生|员工|会员|家[长属]|[父母]亲|业主|车主|司机|医[生师]|老师|班主任|作者|客服|销售|[业务营]务?员|经理|主管"
     "|[甲乙丙]方|[原被]告|[买卖]家|author|owner|sender|receiver|recipient|speaker|customer|contact|user|from|to"
 )
 _NAMED = "|".join(f"(?P<{label}>{words})" for label, words in _FIELDS.items())
@@ -51,7 +51,7 @@ NOTHING = Pattern(
 _LETTERS = "".join(sorted(set(filter(str.isalpha, (_NAMED + _MAYBE_PEOPLE).lower()))))
 _IN_TEXT = Pattern(
     rf"(?=[{_LETTERS}])(?:{_NAMED}|(?P<maybe>{_MAYBE_PEOPLE}))(?:\([^()\n]{{1,8}}\))?[\"'*]{{0,2}}"
-    r"(?:(?P<colon> ?[:=] ?)|[是为]|[ \t|]{1,4}|\r?\n|(?=[a-z]{0,3}\d{4})|(?P<bare>(?<![a-z])))[ \"'“*]{0,4}"
+    r"(?:(?P<colon> ?[:=] ?|>)|[是为]|[ \t|]{1,4}|\r?\n|(?=[a-z]{0,3}\d{4})|(?P<bare>(?<![a-z])))[ \"'“*]{0,4}"
 )
 _CODE = Pattern(
     r"(?=[a-z_\-]{0,20}\d)[a-z\d][a-z\d_\-@!#$]{3,39}+(?![a-z\d年月日元万亿%个次人条]|[.:]\d)"
@@ -64,12 +64,14 @@ _IS_ADDRESS = Pattern(r".*(?:[路街巷弄村镇苑园厦寓栋幢室]|小区|�
 _ROOM = Pattern(r"[a-z]?\d{3}(?!\d)")
 _NEXT_NAME = Pattern("[、/]")
 _IS_SECRET = Pattern("密[码钥]|口令|验证码|cvv|key|secret|token|pwd|passw")
-_SECRET = Pattern(r"[!#-&*+\-./\d<-Z^_a-z~]{3,200}+(?<![.])|[a-z\d]{4,200}+")
-_IS_NO_SECRET = Pattern(r"[a-z.]+\Z|\d+-\d\d?\Z")
+_SECRET = Pattern(r"(?![\d\-~]{1,5}位)[!#-&*+\-./\d<-Z^_a-z~]{3,200}+")
+_IS_NO_SECRET = Pattern(r"[a-z.]+\Z")
 _IN_A_CHAT = Pattern("客[户服]|用户|[买卖]家|患者|病人|医生|老师|学生|司机|销售|[原被]告|[a-z]")
 """A colon after these may start what someone says, such as 谢谢."""
-_NAMED_IN_A_CLAUSE = Pattern(rf"[{HAN}]{{2,3}}?(?=[^{HAN}]|\Z|[与诉])")
-_STARTS_A_VERB = "于向任和时应原全成连明解当管申许认同支付常曾何包计查"
+_NAMED_IN_A_CLAUSE = Pattern(
+    rf"[{HAN}]{{2,3}}?(?=(?P<plainly>[与诉]|，(?:[男女]|电话|手机)|[辩供]称|陈述|所述)|[^{HAN}]|\Z)"
+)
+_STARTS_A_VERB = "于向任和应原全曾"
 _LABEL = Pattern(
     rf"(?:性 *别|民 *族|年 *龄|日 *期|电 *话|{_ROLES}|姓 *名|[住地] *址|联系电话|手机|身份证号?) ?:"
 )
@@ -121,11 +123,11 @@ def _names(folded: str, cue: re.Match[str], *, is_sure: bool) -> Iterator[Findin
 
 
 def _role_holder(folded: str, start: int) -> Iterator[Finding]:
-    """Of 经办人边疆, with nothing between the two."""
+    """With nothing between the two. 被告方向辩称 names someone, but 经办人盖章 does not."""
     found = _NAMED_IN_A_CLAUSE.match(folded, start)
-    if found and may_be_a_name(found[0]) and not is_heading(found[0]):
-        is_a_clause = found[0][0] in _STARTS_A_VERB and found[0][:2] in ordinary_words()
-        if not is_a_clause and (len(found[0]) == 2 or found[0][:2] not in ordinary_words()):
+    if found and may_be_a_name(name := found[0]) and not is_heading(name):
+        is_plain = found["plainly"] and name[0] not in _STARTS_A_VERB and len(name) == 2
+        if is_plain or ordinary_words().isdisjoint([name, name[:2], name[1:]]):
             yield Finding(*found.span(), PERSON, 0.5)
 
 
@@ -153,7 +155,7 @@ def filled_in(folded: str) -> Iterator[Finding]:
                 yield from _names(folded, cue, is_sure=is_sure)
             elif is_sure and cue[0][-1] in '“"':
                 yield from _names(folded, cue, is_sure=True)
-            elif is_sure:
+            elif is_sure or cue[0].endswith("告"):
                 yield from _role_holder(folded, start)
         elif label == "ACCOUNT" and _IS_SECRET.search(cue[0]):
             value = _SECRET.match(folded, start)

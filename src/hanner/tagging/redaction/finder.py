@@ -21,6 +21,7 @@ from hanner.tagging.redaction.findings import (
     PLACE,
     Finding,
     Findings,
+    Pattern,
     is_inside,
     touching,
     united,
@@ -52,6 +53,7 @@ _DOUBTFUL = 0.2
 _LEAST_FLOOR = 0.001
 _NAMES = (PERSON, PLACE, BODY)
 _UNFOLDED = "\n\r\t，①②③④⑤⑥⑦⑧⑨"
+_SMALL_NUMBER = Pattern(r"-?\d{1,6}(?:\.\d{1,4})?\Z")
 _ACROSS_LINES = 0.5
 """Most line breaks cut nothing, so a name across one must be likely."""
 
@@ -114,6 +116,8 @@ class Finder:
         # A model of other things still gets the rules for people and addresses.
         self.labels = _chosen(labels, [*tagger.engine.labels, *_NAMES], tools.listed)
         self._steps = replace(tools.steps, floor=max(threshold * _DOUBTFUL, _LEAST_FLOOR))
+        self._is_usual = set(tagger.engine.labels) <= {*_NAMES, *IMPERSONAL}
+        self._wants_figures = bool(tagger.terms or self.labels & IMPERSONAL) or not self._is_usual
 
     def with_tails(self, text: str, hidden: list[Finding], kept: list[Finding]) -> list[Finding]:
         """For places that were found only by their other mentions."""
@@ -121,11 +125,17 @@ class Finder:
         return united([*hidden, *tails(self.fold(text), hidden, kept)]) if is_wanted else hidden
 
     def find(self, texts: Sequence[str]) -> list[Findings]:
+        """Many cells are counts or prices, in which there is nothing to find."""
+        read = [t for t in texts if self._wants_figures or not _SMALL_NUMBER.match(t)]
+        found = dict(zip(read, self._read(read), strict=True))
+        return [found.get(text) or Findings([], [], []) for text in texts]
+
+    def _read(self, texts: Sequence[str]) -> list[Findings]:
         steps = self._steps
         owners = [steps.begin(text) for text in texts]
         joined = [[(seam, steps.begin(seam.text)) for seam in seams(text)] for text in texts]
         every = [*owners, *(owner for pairs in joined for _, owner in pairs)]
-        if set(steps.engine.labels) <= {*_NAMES, *IMPERSONAL}:  # many cells are only figures
+        if self._is_usual:  # figures alone hold no name
             every = [owner for owner in every if any(map(str.isalpha, owner.given))]
         for batch in steps.batches([job for owner in every for job in steps.jobs(owner)]):
             steps.run(batch)

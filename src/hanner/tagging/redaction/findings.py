@@ -59,8 +59,10 @@ def _weight(finding: Finding) -> float:
 
 def united(findings: Iterable[Finding]) -> list[Finding]:
     """In order and apart, with nothing uncovered. The levels of an address become one place."""
+    if len(ordered := sorted(findings)) < 2:
+        return ordered
     result, weight = list[Finding](), 0.0
-    for found in sorted(findings):
+    for found in ordered:
         last = result[-1] if result else None
         if last and (found.start < last.end + (found.label == last.label == PLACE)):
             lead = found if _weight(found) > weight else last

@@ -34,7 +34,7 @@ _SPELLED_BEFORE = Pattern(rf"(?<![A-Za-z])({_SPELLED}){_BETWEEN}\Z")
 _LONGEST_SPELLING = 30
 _NO_NAME = Pattern(
     "(?i:python|java|excel|word|pdf|sql|linux|windows|android|ios|iphone|chatgpt|claude|markdown|json|app"
-    r"|line|email|wechat|whatsapp|hi|hello|dear|ok)\Z"
+    r"|line|email|wechat|whatsapp|hi|hello|dear|ok|token)\Z"
 )
 """The network takes these for people in a Chinese sentence."""
 _RUN = Pattern("[A-Za-z]+")

@@ -76,6 +76,7 @@ def _surnames(folded: str) -> Iterator[Finding]:
         start, surname = prefix.end(), folded[prefix.end() : prefix.end() + 1]
         is_plain = prefix[0] == "姓" or (
             folded[start - 1 : start + 1] not in ordinary_words()
+            and surname not in "计时强原全应项"
             and _AFTER_A_NAME.match(folded, start + 1)
         )
         is_surname = surname in ONLY_SURNAMES or (is_plain and surname in ALSO_WORDS)

@@ -125,13 +125,13 @@ class Redactor:
                 found = results[text]
                 if found.hidden and columns.is_label(piece):
                     found = found._replace(hidden=[f for f in found.hidden if f.score == 1])
-                for cell in columns.findings(piece._replace(text=text)):
+                for cell in columns.findings(Piece(text, *piece[1:])):
                     if cell.label in self._labels and not _is_spared(found, cell):
                         found = found._replace(hidden=[*found.hidden, cell])
                 with self._lock:
                     for start, end, label, _ in found.hidden:
                         self._known.add(text[start:end], label)
-                yield piece, found._replace(hidden=united(found.hidden))
+                yield piece, Findings(united(found.hidden), found.kept, found.doubts)
 
     @contextmanager
     def replacing(self) -> Iterator[None]:
