@@ -22,6 +22,7 @@ from hanner.tagging.redaction.redactor import Redacted, Redactor
 _NOT_IN_NAMES = re.compile(r'[\0-\x1f/\\:*?"<>|]|^\.+\Z')
 _LONGEST_NAME = 240
 """In bytes. The rest of a file name's 255 are for its number and suffix."""
+_NOTHING = Findings([], [], [])
 
 Watch = Callable[[Source, Piece, Redacted], None]
 
@@ -88,7 +89,7 @@ class _Notes:
         self._store = store
 
     def put(self, piece: Piece, found: Findings) -> None:
-        data = marshal.dumps((_checksum(piece), [[*map(tuple, spans)] for spans in found]))
+        data = marshal.dumps((_checksum(piece), [[*map(tuple, s)] for s in found if any(found)]))
         self._store.write(len(data).to_bytes(4) + data)
 
     def take(self, piece: Piece, source: Source) -> Findings:
@@ -96,7 +97,7 @@ class _Notes:
         checksum, found = marshal.loads(data) if data else (None, [])
         if checksum != _checksum(piece):
             raise HannerError(f"{source.path} changed while it was read; redact a copy of it")
-        return Findings(*([*map(Finding._make, spans)] for spans in found))
+        return Findings(*[[*map(Finding._make, s)] for s in found]) if found else _NOTHING
 
 
 @contextmanager

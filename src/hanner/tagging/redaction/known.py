@@ -7,15 +7,17 @@ from itertools import compress, count
 from operator import add
 
 from hanner.rules.numerals import as_figures
+from hanner.rules.rule import HAN
 from hanner.tagging.names.abbreviations import brand_forms, place_forms
 from hanner.tagging.names.people import personal_forms
 from hanner.tagging.ordinary_words import is_inside_a_word, ordinary_words, straddles
 from hanner.tagging.redaction.addresses import LAST_ROOM, LONE_ROOM
 from hanner.tagging.redaction.findings import BODY, PERSON, PLACE, Finding
-from hanner.tagging.redaction.people import familiar_forms
+from hanner.tagging.redaction.people import familiar_forms, may_be_a_name
 
 _SPACING = re.compile(r"[\s\-–—·.]+")
 _SOLID = re.compile(r"[^\s\-–—·.]")
+_CHINESE = re.compile(f"[{HAN}]+")
 _LONGEST = 80
 _SHORTEST_NUMBER = 5
 _LONG_NUMBER = 11
@@ -63,6 +65,10 @@ class Known:
         if not _is_telling(name) or len(name) > _LONGEST:
             return
         self._added.add((text, label))
+        if label == PERSON and not _CHINESE.fullmatch(name):
+            # A cell may hold several names, or a name and a note: 高兴（先生）.
+            for part in filter(may_be_a_name, _CHINESE.findall(name)):
+                self.add(part, label)
         self._labels.setdefault(name, label)
         self._lengths[name[:2]].add(len(name))
         for form in self._short_forms(text, name, label):

@@ -128,10 +128,12 @@ class Redactor:
                 for cell in columns.findings(Piece(text, *piece[1:])):
                     if cell.label in self._labels and not _is_spared(found, cell):
                         found = found._replace(hidden=[*found.hidden, cell])
-                with self._lock:
-                    for start, end, label, _ in found.hidden:
-                        self._known.add(text[start:end], label)
-                yield piece, Findings(united(found.hidden), found.kept, found.doubts)
+                if found.hidden:
+                    with self._lock:
+                        for start, end, label, _ in found.hidden:
+                            self._known.add(text[start:end], label)
+                    found = Findings(united(found.hidden), found.kept, found.doubts)
+                yield piece, found
 
     @contextmanager
     def replacing(self) -> Iterator[None]:
@@ -157,10 +159,13 @@ class Redactor:
             self._things.setdefault((label, self._known.thing(plain(original).text, label)), name)
 
     def _everywhere(self, text: str, found: Findings) -> list[Finding]:
-        if is_inside(found.hidden, Finding(0, len(text), "")):  # as a cell often is
+        if found.hidden and found.hidden[0][:2] == (0, len(text)):  # as a cell often is
             return found.hidden
-        again = [f for f in self._known.find(text) if not is_inside(found.hidden, f)]
-        again = [f for f in again if not is_inside(found.kept, f)]
+        again = [
+            f
+            for f in self._known.find(text)
+            if not (is_inside(found.hidden, f) or is_inside(found.kept, f))
+        ]
         if not again:
             return found.hidden
         return self._finder.with_tails(text, united(found.hidden + again), found.kept)
@@ -174,8 +179,10 @@ class Redactor:
 
     def replaced(self, piece: Piece, found: Findings) -> Redacted:
         text, view = piece.text, plain(piece.text)
+        if not (findings := self._everywhere(view.text, found)) and not found.doubts:
+            return Redacted(self._shown(text), [], [])
         parts, hidden, position = [], [], 0
-        for finding in self._everywhere(view.text, found):
+        for finding in findings:
             start, end = view.given(finding.start, finding.end)
             if piece.is_number:
                 start, end = 0, len(text)
