@@ -1,6 +1,8 @@
+import csv
 import io
 import json
 import logging
+import random
 import sys
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
@@ -130,6 +132,23 @@ def test_a_table_in_a_document_keeps_its_rows_and_its_headings_count(capsys):
     invoke("redact", write("a.html", page), "--mask")
     lines = capsys.readouterr().out.splitlines()
     assert lines[1:] == ["**\t***\t12", "\t****\t9", "金额\t手机\t姓名", "7\t*******\t**"]
+
+
+def test_tables_and_json_of_any_cells_come_back_exactly():
+    parts = ["王芳", "姓名", "13800138000", "[PER_1]", "幸福里3栋", *'好1 ,"\\\n\t']
+    choose = random.Random(0).choices
+    for number in range(30):
+        rows = [["".join(choose(parts, k=k)) for k in choose(range(4), k=3)] for _ in range(4)]
+        table = io.StringIO()
+        csv.writer(table).writerows([["姓名", "手机", "备注"], *rows])
+        write(f"in/{number}.csv", table.getvalue())
+        value = [{row[0]: row[1:], "tel": 5550100 + number} for row in rows]
+        write(f"in/{number}.json", json.dumps(value, ensure_ascii=False, indent=number % 3 or None))
+    invoke("redact", "in", "--key", "key.json", "-o", "safe")
+    invoke("restore", "safe", "--key", "key.json", "-o", "back")
+    for name in files("in"):
+        assert "王芳" not in read(f"safe/{name}")
+        assert read(f"back/{name}") == read(f"in/{name}")
 
 
 def test_asterisks_merge_no_keys(capsys):

@@ -23,7 +23,7 @@ class Key:
     def __init__(self) -> None:
         self.originals: dict[str, str] = {}
         self.numbers: set[str] = set()
-        """What a table or JSON held as a number: its heading, a slash and its name."""
+        """What a table or JSON held as a number: its column or its path, a slash and its name."""
         self._names: dict[str, str] = {}
         self._things, self._spellings = Counter[str](), Counter[str]()
 
@@ -67,7 +67,7 @@ class Key:
         original = self.restored(piece.text, unknown)
         if original == piece.text or not NUMBER.fullmatch(original):
             return original
-        place = f"{self.restored(piece.heading, {})}/{piece.text[1:-1]}"
+        place = f"{piece.column or self.restored(piece.heading, {})}/{piece.text[1:-1]}"
         return Number(original) if place in self.numbers else original
 
     def to_json(self) -> dict[str, Any]:

@@ -205,7 +205,7 @@ class Redactor:
             name = self._key.add(original, label, self._things.get(thing))
             self._things.setdefault(thing, name)
         if piece and piece.is_number:
-            self._key.numbers.add(f"{piece.heading}/{name}")
+            self._key.numbers.add(f"{piece.column or piece.heading}/{name}")
         return f"[{name}]"
 
     def _shown(self, text: str) -> str:
