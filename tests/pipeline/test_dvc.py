@@ -14,6 +14,7 @@ import yaml
 import hanner
 from hanner.corpus.read import read_corpus
 from hanner.document import Document, Span
+from hanner.runtime.folder import WORDS
 from tests.conftest import SMALL
 from tests.support import (
     ROOT,
@@ -70,6 +71,10 @@ def first_run(tmp_path_factory):
         (shutil.copytree if (ROOT / name).is_dir() else shutil.copy)(ROOT / name, path / name)
     for weights in path.glob("src/hanner/shipped/**/*.safetensors"):
         weights.unlink()  # no test here needs them, and git and DVC would copy them for each
+    # Names are checked against the shipped words, and a short list will do.
+    shutil.copy(
+        ROOT / "tests/released/format-1/model" / WORDS, path / "src/hanner/shipped/backbone"
+    )
     params = yaml.safe_load((ROOT / "params.yaml").read_bytes())
     params |= {"dataset": "custom", "resources": "bundled", "model": "clgp-small", "seed": 1}
     params["train"] = dict.fromkeys(params["train"]) | SMALL

@@ -33,6 +33,7 @@ from hanner.serving.messages import (
     result_json,
 )
 from hanner.serving.scheduler import Scheduler
+from hanner.tagging.ordinary_words import compounds
 from hanner.tagging.tagger import Tagger
 
 MAX_BODY = 4 * 1024 * 1024
@@ -210,6 +211,7 @@ def serve(app: FastAPI, listener: socket.socket) -> None:
     config = uvicorn.Config(
         app, log_level="warning", access_log=False, timeout_graceful_shutdown=120
     )
+    compounds()  # Otherwise the first text that needs these words holds up every request.
     gc.freeze()  # Otherwise each full collection walks every module, while all requests wait.
     # A small request takes the GIL several times, and each time waits so long for a large one.
     sys.setswitchinterval(0.001)

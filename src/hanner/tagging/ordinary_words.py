@@ -41,7 +41,7 @@ def ordinary_words() -> frozenset[str]:
 
 
 @cache
-def _compounds() -> Counter[str]:
+def compounds() -> Counter[str]:
     """How many longer words start or end with each pair. The lexicon has no frequencies."""
     longer = [word for word in ordinary_words() if len(word) > 2]
     return Counter([word[:2] for word in longer] + [word[-2:] for word in longer])
@@ -49,13 +49,13 @@ def _compounds() -> Counter[str]:
 
 def commonness(word: str) -> int:
     """How many longer words start or end with one of two characters."""
-    return _compounds()[word]
+    return compounds()[word]
 
 
 def _cost(word: str) -> float:
     if len(word) == 1:
         return _FREE_COST if word in _FREE else _LONE_COST
-    return _PAIR_COST - math.log2(1 + _compounds().get(word, 0)) if len(word) == 2 else _LONG_COST
+    return _PAIR_COST - math.log2(1 + compounds().get(word, 0)) if len(word) == 2 else _LONG_COST
 
 
 def _readings(text: str) -> list[tuple[float, int]]:
