@@ -1,5 +1,6 @@
 """Load a private `hanner serve` on loopback, and check every answer against the library's."""
 
+import gc
 import json
 import subprocess
 import time
@@ -19,6 +20,7 @@ from pipeline.benchmarks.footprint import HANNER
 
 _LARGE_CHARACTERS = 900_000
 """Spaced out, that is near the largest body that the service takes."""
+_WARM_UP = 1
 _QUANTILES = {"p50": 50, "p99": 99, "most": 100}
 
 
@@ -65,13 +67,16 @@ def load_test(
     tagger = Tagger(model)
     cases = [to_record(text, tagger.tag(text)) for text in texts]
     bodies = _large_bodies(texts)
+    gc.freeze()  # A full collection here would count as the service's delay.
     command = [*HANNER, "serve", str(model), "--port", "0"]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
         try:
             greeting = server.stderr.readline() if server.stderr else ""
             if not greeting.startswith("serving on"):
                 raise HannerError(f"the service did not start: {greeting}")
-            port, until = int(greeting.rsplit(":", 1)[1]), time.perf_counter() + seconds
+            port = int(greeting.rsplit(":", 1)[1])
+            _client(port, cases, time.perf_counter() + _WARM_UP)
+            until = time.perf_counter() + seconds
             with ThreadPoolExecutor(clients + large) as pool:
                 heavy = [
                     pool.submit(_large_client, port, bodies[i:] + bodies[:i], until)

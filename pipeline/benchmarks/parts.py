@@ -19,7 +19,7 @@ from hanner.training.train import MAX_LABELS, train
 from pipeline.benchmarks.footprint import HANNER
 from pipeline.benchmarks.peers import System, ours
 
-_FEW_LABELS, _LABELLED_TEXTS = 3, 1000
+_FEW_LABELS, _LABELLED_TEXTS, _EPOCHS = 3, 1000, 3
 
 
 def multiply_adds(model: Path) -> int:
@@ -51,7 +51,8 @@ def _with_labels(document: Document, count: int) -> Document:
 def label_systems(documents: Sequence[Document]) -> dict[str, System]:
     """Two models trained on the same entities, with few labels and with as many as can be."""
     sample, systems = [d for d in documents if d.spans][:_LABELLED_TEXTS], {}
-    start: dict[str, Any] = {"settings": resolve("pretrained"), "parent": load_model(BACKBONE)}
+    settings = resolve("pretrained", overrides={"epochs": _EPOCHS})
+    start: dict[str, Any] = {"settings": settings, "parent": load_model(BACKBONE)}
     with TemporaryDirectory() as scratch:
         for count in (_FEW_LABELS, MAX_LABELS):
             folder = Path(scratch, str(count))
@@ -62,7 +63,7 @@ def label_systems(documents: Sequence[Document]) -> dict[str, System]:
 
 
 def command_rates(model: Path, texts: Sequence[str]) -> dict[str, Any]:
-    """Characters a second over a million characters, start-up included."""
+    """Characters a second over a million characters. The commands' include their start."""
     texts = list(texts) * (10**6 // sum(map(len, texts)) + 1)
 
     def rate(*commands: list[str]) -> int:
@@ -72,10 +73,13 @@ def command_rates(model: Path, texts: Sequence[str]) -> dict[str, Any]:
                 raise subprocess.CalledProcessError(process.returncode, process.args)
         return round(sum(map(len, texts)) / (time.perf_counter() - started))
 
-    tagger, started = Tagger(model), time.perf_counter()
-    for _ in tagger.tag_many(texts):
-        pass
-    rates = {"library": round(sum(map(len, texts)) / (time.perf_counter() - started))}
+    def library_rate(threads: int) -> int:
+        tagger, started = Tagger(model, threads=threads), time.perf_counter()
+        for _ in tagger.tag_many(texts):
+            pass
+        return round(sum(map(len, texts)) / (time.perf_counter() - started))
+
+    rates = {"library": library_rate(1), "library_on_two_threads": library_rate(2)}
     with TemporaryDirectory() as scratch:
         parts = {"all": texts, "first": texts[::2], "second": texts[1::2]}
         for name, part in parts.items():

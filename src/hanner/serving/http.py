@@ -214,5 +214,5 @@ def serve(app: FastAPI, listener: socket.socket) -> None:
     compounds()  # Otherwise the first text that needs these words holds up every request.
     gc.freeze()  # Otherwise each full collection walks every module, while all requests wait.
     # A small request takes the GIL several times, and each time waits so long for a large one.
-    sys.setswitchinterval(0.001)
+    sys.setswitchinterval(0.0005)
     uvicorn.Server(config).run([listener])
