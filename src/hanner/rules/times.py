@@ -160,6 +160,9 @@ _OF_A_RATIO = Pattern(
 )
 _SCREEN = Pattern("屏|显示|画[幅面]|分辨率|英寸|[宽高]比|笔记本|壁纸")
 _BY = Before(r"[以按]|按照|比|\d:")
+_ONE_TO = Pattern(r"1 ?[:∶] ?\d\d(?! ?[:∶\-~—至] ?\d)")
+_AT = Before(r"[在于从到至等]|时间[是为:]?|已经|现在|[今明昨][天晚]", gap=1)
+_OF_A_TIME = Pattern(r" ?(?:[到分前后起开至才就见点]|[之以][前后]|左右|出发|结束|集合|抵达|发车)")
 
 
 @RULES.add(_CLOCK, units=":")
@@ -168,6 +171,9 @@ def clock(match: Match, context: Context) -> Entity | None:
     is_ratio = not (match["meridiem"] or _follows(context, start)) and (
         _RATIO(text, start) or _BY(text, start) or _OF_A_RATIO.match(text, match.end())
     )
+    # Few things happen at one in the morning, so 1:20 is a ratio unless something says otherwise.
+    if _ONE_TO.match(text, start) and not (match["meridiem"] or _follows(context, start)):
+        is_ratio = is_ratio or not (_AT(text, start) or _OF_A_TIME.match(text, match.end()))
     if match[0] == "16:10" and not is_ratio and not _follows(context, start):
         is_ratio = bool(_SCREEN.search(text, max(start - 12, 0), match.end() + 12))
     return None if is_ratio else _clock(match, context, start)
