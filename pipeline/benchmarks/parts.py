@@ -2,7 +2,6 @@
 
 import subprocess
 import time
-import zlib
 from collections.abc import Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -39,13 +38,14 @@ def bare_network(engine: Engine, texts: Sequence[str]) -> System:
     return lambda _: [engine.emissions(batch) for batch in batches]
 
 
-def _with_labels(document: Document, count: int) -> Document:
+def _with_labels(documents: Sequence[Document], count: int) -> list[Document]:
     """An entity's last character decides its label, so that a model can learn all of them."""
-    spans = (
-        Span(start, end, f"L{zlib.crc32(document.text[end - 1].encode()) % count}")
-        for start, end, _ in document.spans
-    )
-    return Document(document.text, tuple(spans))
+    lasts = sorted({d.text[span.end - 1] for d in documents for span in d.spans})
+    labels = {last: f"L{place % count}" for place, last in enumerate(lasts)}
+    return [
+        Document(d.text, tuple(Span(s, e, labels[d.text[e - 1]]) for s, e, _ in d.spans))
+        for d in documents
+    ]
 
 
 def label_systems(documents: Sequence[Document]) -> dict[str, System]:
@@ -56,7 +56,7 @@ def label_systems(documents: Sequence[Document]) -> dict[str, System]:
     with TemporaryDirectory() as scratch:
         for count in (_FEW_LABELS, MAX_LABELS):
             folder = Path(scratch, str(count))
-            train([_with_labels(document, count) for document in sample], [], folder, **start)
+            train(_with_labels(sample, count), [], folder, **start)
             tagger = Tagger(folder)
             systems[f"{len(tagger.labels)} labels"] = ours(tagger)
     return systems

@@ -91,25 +91,36 @@ static inline void tile(const int8_t *weights, const uint8_t *bytes, Size inputs
 #else
 enum { TILE_ROWS = 1, ZERO = 0 };
 
-// Narrow sums, which the limit on weights allows, let a compiler use whatever vectors there are.
+// GCC and Clang map these onto whatever vectors a processor has.
+typedef int16_t __attribute__((vector_size(16), may_alias, aligned(1))) Shorts;
+typedef int32_t __attribute__((vector_size(16), may_alias, aligned(1))) Longs;
+typedef uint16_t __attribute__((vector_size(16))) ShortBits;
+typedef uint32_t __attribute__((vector_size(16))) LongBits;
+
+// The signed low half of each lane. A shift to the right gives the high half.
+static inline Shorts low_bytes(Shorts lanes) { return (Shorts)((ShortBits)lanes << 8) >> 8; }
+static inline Longs low_shorts(Longs lanes) { return (Longs)((LongBits)lanes << 16) >> 16; }
+
+// As on AVX2, eight products are summed in 16 bits.
 static inline void tile(const int8_t *weights, const uint8_t *bytes, Size inputs, Size rows,
                         int32_t sums[][BLOCK]) {
     (void)rows;
-    for (int output = 0; output < BLOCK; output++) sums[0][output] = 0;
+    Longs *total = (Longs *)sums[0];
+    for (int part = 0; part < 16; part++) total[part] = (Longs){0};
     for (Size input = 0; input < inputs; input += 16, weights += 16 * BLOCK) {
-        int16_t spread[4][16], narrow[4 * BLOCK];
-        for (int i = 0; i < 4; i++)
-            for (int lane = 0; lane < 16; lane++)
-                spread[i][lane] = (int8_t)bytes[input + 4 * i + lane % 4];
-        for (int first = 0; first < 4 * BLOCK; first += 16)
-            for (int lane = 0; lane < 16; lane++) {
-                int sum = 0;
-                for (int i = 0; i < 4; i++)
-                    sum += weights[4 * BLOCK * i + first + lane] * spread[i][lane];
-                narrow[first + lane] = (int16_t)sum;
+        Shorts low[4], high[4];
+        for (int i = 0; i < 4; i++) {
+            Shorts quad = (Shorts)((Longs){0} + ((const Quad *)(bytes + input))[i]);
+            low[i] = low_bytes(quad), high[i] = quad >> 8;
+        }
+        for (int part = 0; part < 16; part++) {
+            Shorts narrow = {0};
+            for (int i = 0; i < 4; i++) {
+                Shorts some = ((const Shorts *)weights)[16 * i + part];
+                narrow += low_bytes(some) * low[i] + (some >> 8) * high[i];
             }
-        for (int output = 0; output < BLOCK; output++)
-            for (int i = 0; i < 4; i++) sums[0][output] += narrow[4 * output + i];
+            total[part] += low_shorts((Longs)narrow) + ((Longs)narrow >> 16);
+        }
     }
 }
 #endif
