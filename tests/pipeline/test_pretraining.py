@@ -14,7 +14,6 @@ from hanner.features.build_lexicon import Entry
 from hanner.features.vectors import Vectors
 from hanner.runtime.bert_states import FrozenBert
 from hanner.training import loop
-from hanner.training.step import Stepper
 from pipeline.pretraining import __main__ as stages
 from pipeline.pretraining import paths, ship, sources, states, word_lists
 from pipeline.pretraining.conventions import AS_GENERAL, UNSEEN, relabelled
@@ -23,6 +22,7 @@ from pipeline.pretraining.names import Names
 from pipeline.pretraining.shards import complete
 from pipeline.pretraining.teacher import target_shards
 from pipeline.pretraining.text import read_sentences
+from tests.pipeline.stopping import step_resumed_from
 from tests.support import NAMES, ROOT, SENTENCE, SENTENCE_SPANS, corpus, spans_of, write_corpus
 
 HELD_OUT = "这是一句只许出现在测试集里的话。"
@@ -131,19 +131,9 @@ def test_no_shard_outlives_the_code_that_wrote_it(pretrained, monkeypatch, write
 def test_a_stopped_run_resumes_to_the_same_weights(pretrained, monkeypatch):
     monkeypatch.setattr(loop, "STRETCH", 10)
     monkeypatch.setattr(loop, "CHECKPOINT_SECONDS", 0)
-    whole, step, taken = paths.TEACHER.read_bytes(), Stepper.step, []
-
-    def stopped_once(stepper, batch):
-        taken.append(stepper.steps)
-        if len(taken) == 15:
-            raise KeyboardInterrupt
-        return step(stepper, batch)
-
-    monkeypatch.setattr(Stepper, "step", stopped_once)
-    with pytest.raises(KeyboardInterrupt):
-        stages.teacher()
-    stages.teacher()
-    assert (taken[15], paths.TEACHER.read_bytes()) == (10, whole)
+    whole = paths.TEACHER.read_bytes()
+    resumed = step_resumed_from(stages.teacher, monkeypatch, stop_at=15)
+    assert (resumed, paths.TEACHER.read_bytes()) == (10, whole)
 
 
 def test_variations_keep_each_span_on_a_name(pretrained):

@@ -13,7 +13,6 @@ from hanner.model.inputs import to_batch
 from hanner.scheme import tag_ids
 from hanner.training import loop
 from hanner.training.distillation.selection import Sieve
-from hanner.training.step import Stepper
 from pipeline.pretraining import paths, sources, text
 from pipeline.pretraining.labels import documents as own
 from pipeline.pretraining.labels.documents import LABELS
@@ -22,6 +21,7 @@ from pipeline.pretraining.tuning import corpora, labelling, scoring, training
 from pipeline.pretraining.tuning.mapping import allowed_tags, flat
 from pipeline.pretraining.tuning.network import HEAD, Teacher, TunedBert
 from pipeline.pretraining.tuning.tokens import Tokens
+from tests.pipeline.stopping import step_resumed_from
 from tests.support import ROOT, SENTENCE, SENTENCE_SPANS, corpus, write_corpus
 
 HELD_OUT = "这是一句只许出现在测试集里的话。"
@@ -155,16 +155,6 @@ def test_labelling_goes_on_from_its_shards(tuned, monkeypatch):
 def test_tuning_resumes_inside_an_epoch_to_the_same_weights(tuned, monkeypatch):
     monkeypatch.setattr(loop, "STRETCH", 5)
     monkeypatch.setattr(loop, "CHECKPOINT_SECONDS", 0)
-    whole, step, taken = (paths.TUNED / HEAD).read_bytes(), Stepper.step, []
-
-    def stopped_once(stepper, batch):
-        taken.append(stepper.steps)
-        if len(taken) == 8:
-            raise KeyboardInterrupt
-        return step(stepper, batch)
-
-    monkeypatch.setattr(Stepper, "step", stopped_once)
-    with pytest.raises(KeyboardInterrupt):
-        training.tune()
-    training.tune()
-    assert (taken[8], (paths.TUNED / HEAD).read_bytes()) == (5, whole)
+    whole = (paths.TUNED / HEAD).read_bytes()
+    resumed = step_resumed_from(training.tune, monkeypatch, stop_at=8)
+    assert (resumed, (paths.TUNED / HEAD).read_bytes()) == (5, whole)
