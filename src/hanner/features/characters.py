@@ -1,6 +1,7 @@
 """Fold code points, one to one, and number them."""
 
 from collections.abc import Iterable
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -33,6 +34,11 @@ class Folding:
         self.pairs = pairs
         self.table = np.arange(CODE_POINTS + 1, dtype=np.int32)
         self.table[pairs[:, 0]] = pairs[:, 1]
+
+    @cached_property
+    def translation(self) -> dict[int, int]:
+        """For `str.translate`. It leaves digits as they are."""
+        return dict(self.pairs.tolist())
 
     def __call__(self, points: Ints, *, digits: bool = True) -> Ints:
         folded = self.table[points].astype(np.int64)

@@ -102,7 +102,7 @@ class Matcher:
     """Finds a dictionary's terms in either script, width or case. Digits must match exactly."""
 
     def __init__(self, dictionary: Dictionary, folding: Folding) -> None:
-        self._folding = dict(folding.pairs.tolist())
+        self._folding = folding.translation
         patterns = {t: label for t, label in dictionary.terms.items() if t.startswith(MARK)}
         self._patterns = Patterns(patterns) if patterns else None
         self._as_written = {t: label for t, label in dictionary.terms.items() if t not in patterns}

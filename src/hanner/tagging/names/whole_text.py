@@ -68,7 +68,7 @@ class WholeText:
     def of(cls, engine: Engine) -> Self:
         """A nested model's names are only linked, since its spans do not compete for a place."""
         labels = [label for label in NAME_LABELS if label in engine.labels and not engine.is_nested]
-        return cls(labels, dict(engine.featuriser.characters.folding.pairs.tolist()))
+        return cls(labels, engine.featuriser.characters.folding.translation)
 
     def agreed(
         self, text: str, found: list[Entity], rivals: Rivals | None, constraints: Constraints

@@ -81,7 +81,7 @@ class _Tools:
         if not set(LABELS) <= set(self.steps.ruling.labels):
             ruling = Ruling(tagger.engine, list(LABELS), drops_bare_nouns=False)
             self.steps = replace(self.steps, ruling=ruling)
-        pairs = tagger.engine.featuriser.characters.folding.pairs.tolist()
+        pairs = tagger.engine.featuriser.characters.folding.translation.items()
         self._folding = {old: new for old, new in pairs if chr(old) not in _UNFOLDED}
         self.terms = Known(self.fold)
         for term, label in tagger.terms.items():
