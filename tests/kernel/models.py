@@ -24,11 +24,12 @@ from hanner.training.resources import Resources
 from hanner.training.storage import Model, save_model
 from tests.support import run
 
-ALPHABET = "王芳在北京0a"
+ALPHABET = "王芳在北京0az"
 
 SHAPES = {
     "shipped": {"width": 96, "fused_width": 128, "hidden": 128},
     "odd": {"width": 7, "fused_width": 70, "hidden": 21, "layers": 3},
+    "latin": {"width": 12, "fused_width": 70, "hidden": 16, "latin_trigrams": 11},
     "least": {"width": 1, "fused_width": 1, "hidden": 1, "learned_words": False, "labels": 1},
     "nested": {"width": 16, "fused_width": 32, "hidden": 48, "layers": 2, "depth": 3},
     "200 labels": {"width": 8, "fused_width": 16, "hidden": 16, "labels": 200},
@@ -45,7 +46,7 @@ def assert_near_torch(ours, theirs):
 @cache
 def texts(seed=0, count=30):
     """Dense with words, and with every kind of code point."""
-    chance, letters = random.Random(seed), [*ALPHABET * 3, *"A7國😀\0\ud800\U0010ffff"]
+    chance, letters = random.Random(seed), [*ALPHABET * 3, *"AＡZ@{7國😀\0\ud800\U0010ffff"]
     lengths = [1, 2, 200, *(chance.randint(1, 60) for _ in range(count - 3))]
     return ["".join(chance.choices(letters, k=length)) for length in lengths]
 
@@ -64,7 +65,7 @@ def _resources(folder, width):
     words = sorted({"".join(chance.choices(ALPHABET, k=chance.randint(2, 5))) for _ in range(600)})
     rows = Rows.quantised(np.random.default_rng(0).normal(size=(len(words), width)))
     lexicon = Lexicon(Trie.build(words), np.ones(len(words), np.float16), rows)
-    folding = Folding(np.array([[ord("A"), ord("a")]], np.int32))
+    folding = Folding(np.array([[*map(ord, pair)] for pair in ("Aa", "Ａa", "Zz")], np.int32))
     characters = Characters(folding, np.sort(code_points(ALPHABET)).astype(np.int32))
     folder.mkdir(parents=True)
     save_file(lexicon.to_arrays(), folder / WORDS)

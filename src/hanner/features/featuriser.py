@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from hanner.features.characters import BOUNDARY, Arrays, Characters, Ints, code_points, text_of
+from hanner.features.latin import letter_rows
 from hanner.features.lexicon import Lexicon
 from hanner.features.pinyin import Pinyin
 from hanner.features.segmentation import segment
@@ -16,27 +17,34 @@ class Featuriser:
     characters: Characters
     lexicon: Lexicon | None = None
     pooling: str = "mean"
+    latin_trigrams: int = 0
     pinyin: Pinyin | None = None
     segmentation: bool = False
     states: Callable[[str], np.ndarray] | None = None
 
     def __call__(self, texts: Sequence[str]) -> Arrays:
         """`lengths` (batch), `characters`, `readings` and `segments` (batch, longest);
-        `words`, `slots` and `weights` (items); `word_vectors` (items, width); and `states`
-        (batch, longest, width), as far as the model uses them."""
+        `letters` (batch, longest, 2); `words`, `slots` and `weights` (items); `word_vectors`
+        (items, width); and `states` (batch, longest, width), as far as the model uses them."""
         lengths = np.array([len(text) for text in texts])
         longest = int(lengths.max())
         # One more column, so that even the longest text ends in a boundary.
-        grid = np.full((len(texts), longest + 1), BOUNDARY)
+        points = np.full((len(texts), longest + 1), BOUNDARY)
         filled = np.arange(longest + 1) < lengths[:, None]
-        grid[filled] = self.characters.folding(code_points("".join(texts)))
+        points[filled] = code_points("".join(texts))
+        grid = self.characters.folding(points)
 
         inputs = {"lengths": lengths, "characters": self.characters.ids(grid[:, :-1])}
+        if self.latin_trigrams:
+            letters = letter_rows(points.ravel(), grid.ravel(), self.latin_trigrams)
+            inputs["letters"] = np.ascontiguousarray(letters.reshape(*grid.shape, 2)[:, :-1])
         if self.pinyin:
             readings = self.pinyin.readings(grid.ravel()).reshape(grid.shape)
             inputs["readings"] = np.ascontiguousarray(readings[:, :-1])
         if self.lexicon:
-            words, slots, weights = self.lexicon.word_sets(grid.ravel(), self.pooling)
+            words, slots, weights = self.lexicon.word_sets(
+                grid.ravel(), self.pooling, whole_latin=bool(self.latin_trigrams)
+            )
             slots -= slots // (4 * (longest + 1)) * 4
             inputs |= {"words": words, "slots": slots, "weights": weights}
             if self.lexicon.rows:

@@ -6,6 +6,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from hanner.features.characters import Arrays, Ints
+from hanner.features.latin import unbroken
 from hanner.features.trie import Trie
 
 SETS = "BMES"
@@ -52,8 +53,10 @@ class Lexicon:
     def __len__(self) -> int:
         return len(self.frequencies)
 
-    def word_sets(self, folded: Ints, pooling: str) -> WordSets:
+    def word_sets(self, folded: Ints, pooling: str, *, whole_latin: bool = False) -> WordSets:
         matches = self.trie.match(folded)
+        if whole_latin:
+            matches = unbroken(matches, folded)
         match, offset = matches.characters()
         words, positions = matches.words[match], matches.starts[match] + offset
         slots = positions * 4 + set_of(offset, matches.lengths[match])

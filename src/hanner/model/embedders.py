@@ -4,6 +4,7 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
+from hanner.features.latin import CAPITAL
 from hanner.model.inputs import Batch, Tables, Vocabulary
 from hanner.model.lookups import (
     CharacterTable,
@@ -104,6 +105,10 @@ class Embedders(nn.Module):
         elif "C" in names:
             rate = dropouts.vector_dropout
             self.character = CharacterTable(tables, vocabulary.characters, width, rate)
+        self.letters: nn.Embedding | None = None
+        if settings.latin_trigrams:
+            rows = torch.zeros(CAPITAL + 1 + settings.latin_trigrams, width)
+            self.letters = nn.Embedding.from_pretrained(rows, freeze=False, padding_idx=0)
         if "G" in names:
             self.glyph = GlyphTable(tables.glyphs, settings.glyph_channels, width)
         if "P" in names:
@@ -117,6 +122,8 @@ class Embedders(nn.Module):
         streams = {}
         if self.character:
             streams["C"] = self.character.at(batch, "characters")
+        if self.letters:
+            streams["C"] = streams["C"] + self.letters(batch["letters"]).sum(dim=2)
         if self.glyph:
             streams["G"] = self.glyph.at(batch, "characters")
         if self.pinyin:

@@ -20,6 +20,9 @@ class NetworkSettings(Checked):
     """How a set of words is pooled: `mean`, `frequency` (SoftLexicon) or `sum` (CLGP's Eq. 6)"""
     learned_words: bool = True
     """Whether words that occur twice in training get a learned vector too"""
+    latin_trigrams: Count = 0
+    """If not 0, a Latin letter adds a vector if it is a capital, and one of so many for itself
+    with its two neighbours. The lexicon then matches only whole Latin words."""
     glyph_channels: Annotated[int, Field(ge=2)] = 16
     """The channels of the glyph CNN's first layer; the second has half as many"""
     segmentation: bool = False
@@ -73,6 +76,8 @@ class NetworkSettings(Checked):
             )
         if not self.embeddings and not self.bert:
             raise ValueError("a model needs embeddings or bert")
+        if self.latin_trigrams and "C" not in self.embeddings:
+            raise ValueError("latin_trigrams needs the character stream, C")
         if self.bert_states and not self.bert:
             raise ValueError("bert_states needs bert")
         if self.fusion != "concat" and self.width % self.heads:

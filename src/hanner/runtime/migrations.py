@@ -49,6 +49,8 @@ IMPLIED_SETTINGS: dict[str, Any] = {
     "name_lists": 0,
     "segment_scale": 1.0,
     "local_attention": 0,
+    # Added in format 3.
+    "latin_trigrams": 0,
 }
 """The value that a setting had for a manifest that lacks it, whatever its default is now."""
 

@@ -5,6 +5,7 @@ import torch
 from torch import Tensor, nn
 
 from hanner.features.characters import Arrays
+from hanner.features.latin import CAPITAL
 from hanner.model.encoders import Recurrent
 from hanner.model.network import CrfHead, Network
 from hanner.runtime.kernel.linear import BLOCK, INPUT_STEP, padded, quantised, rounded_up
@@ -51,11 +52,14 @@ def _embedding(network: Network) -> Arrays:
     output, width, seen = fusion.output[1], embedders.widths["C"], embedders.lexicon.learned
     assert isinstance(output, nn.Linear)
     weights = _array(output.weight)
-    rows = _array(embedders.character(torch.arange(embedders.character.size)))
-    table = padded(rows @ weights[:, :width].T, len(rows), rounded_up(len(weights), BLOCK))
+    tables = {"characters": embedders.character(torch.arange(embedders.character.size))}
+    if embedders.letters:
+        tables["latin"] = embedders.letters.weight[CAPITAL:]
+    fused = {name: _array(rows) @ weights[:, :width].T for name, rows in tables.items()}
+    outputs = rounded_up(len(weights), BLOCK)
     words = network.backbone.vocabulary.words if seen else np.empty(0)
     return {
-        "characters": table.astype(np.float16),
+        **{name: padded(t, len(t), outputs).astype(np.float16) for name, t in fused.items()},
         "learned.words": words.astype(np.int32),
         "learned.rows": (_array(seen.weight) if seen else np.zeros((1, width))).astype(np.float16),
         **quantised("fusion", weights[:, width:], _array(output.bias)),

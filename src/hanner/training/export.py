@@ -25,7 +25,7 @@ _AXES = {
     "lengths": {0: "batch"},
     **{
         name: {0: "batch", 1: "longest"}
-        for name in ("characters", "readings", "segments", "states")
+        for name in ("characters", "letters", "readings", "segments", "states")
     },
     **{name: {0: "items"} for name in ("words", "slots", "weights", "word_vectors")},
     "emissions": {0: "batch", 1: "longest"},
@@ -67,10 +67,10 @@ def write_network(network: Network, folder: ModelFolder) -> None:
         (folder.path / name).unlink(missing_ok=True)
     if fits_the_kernel(network):
         (folder.path / COMPILED).write_bytes(save(compiled(network)))
+        version = FORMAT_VERSION
     else:
         _write_graph(network, folder)
-    # The version also says how the weights are named, and format 1 has no kernel network.
-    version = FORMAT_VERSION if fits_the_kernel(network) else folder.manifest.format_version
+        version = folder.manifest.format_version  # it also says how the weights are named
     ModelFolder.seal(folder.path, replace(folder.manifest, format_version=version))
 
 

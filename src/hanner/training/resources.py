@@ -124,6 +124,7 @@ class Resources:
             characters=self.characters,
             lexicon=self.lexicon if "L" in settings.embeddings else None,
             pooling=settings.pooling,
+            latin_trigrams=settings.latin_trigrams,
             pinyin=self.pinyin if "P" in settings.embeddings else None,
             segmentation=settings.segmentation,
             states=self.frozen_bert.of if settings.bert_states else None,

@@ -44,9 +44,15 @@ typedef struct {
 } Lexicon;
 
 typedef struct {
+    Size trigrams;      // 0 for a network that reads Latin letters like other characters
+    const float *rows;  // [1 + trigrams][fusion.outputs] a capital's first; through the fusion too
+} Latin;
+
+typedef struct {
     const int32_t *folding;        // [code point] its usual form; digits then become 0
     const int32_t *character_ids;  // [folded code point]
     const float *character_rows;   // [ids][fusion.outputs] already through the fusion
+    Latin latin;
     Lexicon lexicon;
     Linear fusion;  // from the means of the words that begin, go on and end at a character
     Linear head;    // each tag's score, and then what rounding the weights took from each

@@ -1,5 +1,6 @@
 // The backbone's forward pass: word sets and characters, their fusion, BiLSTM layers and the head.
 #include "arena.h"
+#include "latin.h"
 #include "linear.h"
 #include "words.h"
 
@@ -64,7 +65,8 @@ static void embed(const Network *network, const uint32_t *points, Text text, con
         int32_t point = network->folding[points[text.start + i]];
         b->folded[i] = point > '0' && point <= '9' ? '0' : point;
     }
-    word_sets(&network->lexicon, b->folded, text.length, inputs, b->means, b->counts);
+    bool has_latin = network->latin.trigrams > 0;
+    word_sets(&network->lexicon, b->folded, text.length, has_latin, inputs, b->means, b->counts);
 
     for (Size first = 0; first < text.length; first += CHUNK) {
         Size rows = fewer(text.length - first, CHUNK);
@@ -81,6 +83,9 @@ static void embed(const Network *network, const uint32_t *points, Text text, con
             float *fused = b->products + row * width;
             for (Size i = 0; i < width; i++) fused[i] += characters[row][i];
             Size place = text.start + first + row;
+            if (has_latin)
+                add_letter(&network->latin, points[place], b->folded, text.length, first + row,
+                           width, fused);
             b->scales[place] = quantise(fused, width, b->below + place * width);
         }
     }

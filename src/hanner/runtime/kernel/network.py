@@ -44,6 +44,13 @@ def _lexicon_fields(lexicon: Lexicon, arrays: Arrays) -> list[Field]:
     ]
 
 
+def _latin_fields(arrays: Arrays, width: int) -> list[Field]:
+    if "latin" not in arrays:
+        return [0, 0]
+    trigrams = max(len(arrays["latin"]) - 1, 1)
+    return [trigrams, checked("latin", arrays["latin"], np.float32, 1 + trigrams, width)]
+
+
 def _fields(arrays: Arrays, characters: Characters, lexicon: Lexicon, tags: int) -> list[Field]:
     if not lexicon.rows:
         raise ValueError("the words have no rows")
@@ -53,6 +60,7 @@ def _fields(arrays: Arrays, characters: Characters, lexicon: Lexicon, tags: int)
         indices("the folding", characters.folding.table, BOUNDARY + 1, end=BOUNDARY + 1),
         indices("the characters", characters.table, BOUNDARY + 1, end=ids),
         checked("characters", arrays["characters"], np.float32, ids, width),
+        *_latin_fields(arrays, width),
         *_lexicon_fields(lexicon, arrays),
         *linear_fields(arrays, "fusion", sets, width),
     ]

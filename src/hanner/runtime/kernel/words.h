@@ -1,6 +1,7 @@
 // The words of the lexicon that cover each character of a text.
 #pragma once
 #include "arithmetic.h"
+#include "latin.h"
 
 enum { SETS = 3 };  // Words that begin, go on and end at a character.
 enum { WAITING_MATCHES = 64 };
@@ -35,8 +36,10 @@ static inline void add_matches(const Lexicon *lexicon, const Match *matches, Siz
 }
 
 // means[length][stride] begins with the mean row of each set. `counts` is [length][SETS].
+// With `whole_latin`, no word starts or ends between two Latin letters.
 static inline void word_sets(const Lexicon *lexicon, const int32_t *folded, Size length,
-                             Size stride, float *restrict means, float *restrict counts) {
+                             bool whole_latin, Size stride, float *restrict means,
+                             float *restrict counts) {
     Size width = lexicon->width, waiting = 0;
     for (Size i = 0; i < length * stride; i++) means[i] = 0;
     for (Size i = 0; i < length * SETS; i++) counts[i] = 0;
@@ -44,11 +47,12 @@ static inline void word_sets(const Lexicon *lexicon, const int32_t *folded, Size
     // The table is far larger than any cache, so matches wait while their rows are fetched.
     Match matches[WAITING_MATCHES];
     for (int32_t start = 0; start < length; start++) {
+        if (whole_latin && continues_a_word(folded, length, start)) continue;
         int32_t node = lexicon->roots[folded[start]];
         for (int32_t last = start + 1; node >= 0 && last < length; last++) {
             node = child_of(lexicon, node, folded[last]);
             int32_t word = node < 0 ? -1 : lexicon->words[node];
-            if (word < 0) continue;
+            if (word < 0 || (whole_latin && continues_a_word(folded, length, last + 1))) continue;
             if (waiting == WAITING_MATCHES) {
                 add_matches(lexicon, matches, waiting, stride, means, counts);
                 waiting = 0;
