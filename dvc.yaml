@@ -124,7 +124,7 @@ stages:
       - src/hanner/scheme.py
       - src/hanner/tagging
       - src/hanner/training
-      - src/hanner/shipped/backbone
+      - src/hanner/shipped/backbone/model.json
     outs: [data/teacher]
 
   label:
@@ -192,7 +192,7 @@ stages:
       - src/hanner/scheme.py
       - src/hanner/tagging
       - src/hanner/training
-      - src/hanner/shipped/backbone
+      - src/hanner/shipped/backbone/model.json
     outs: [data/trained]
     plots:
       - metrics/curves.csv: {cache: false, x: epoch, y: dev_f1}

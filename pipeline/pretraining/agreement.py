@@ -10,7 +10,7 @@ import typer
 from hanner.document import Document, Entity, with_labels
 from hanner.tagging.tagger import Tagger
 from pipeline.pages import fill, markdown
-from pipeline.pretraining.conventions import AS_GENERAL, GENERAL_LABELS, relabelled
+from pipeline.pretraining.conventions import AS_GENERAL, NAME_LABELS, relabelled
 from pipeline.pretraining.labels.documents import full_names, read_labelled
 from pipeline.pretraining.straddling import public_splits
 
@@ -59,11 +59,11 @@ def agreement(
     part: Annotated[Literal["dev", "test"], typer.Argument(help="Choose on dev only.")] = "dev",
 ) -> None:
     """Score the model-labelled whole texts, and corpora's dev sentences. Test goes in the docs."""
-    taggers = [Tagger(labels=GENERAL_LABELS, agree=agree) for agree in (False, True)]
+    taggers = [Tagger(labels=NAME_LABELS, agree=agree) for agree in (False, True)]
     groups: dict[str, list[Document]] = {"Articles": [], "Other whole texts": []}
     for document in read_labelled(part):
         if (fields := document.fields or {})["whole"]:
-            (named,) = with_labels([document], GENERAL_LABELS)
+            (named,) = with_labels([document], NAME_LABELS)
             group = "Articles" if fields["genre"] in _ARTICLES else "Other whole texts"
             groups[group].append(Document(named.text, named.spans, fields))
     for name in _SENTENCES:

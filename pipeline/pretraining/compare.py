@@ -16,7 +16,7 @@ from pipeline.benchmarks import peers
 from pipeline.benchmarks.spacy_ner import spacy_document
 from pipeline.pages import fill, markdown
 from pipeline.pretraining import paths
-from pipeline.pretraining.conventions import AS_GENERAL, GENERAL_LABELS, UNSEEN, relabelled
+from pipeline.pretraining.conventions import AS_GENERAL, NAME_LABELS, UNSEEN, relabelled
 
 System = Callable[[Sequence[Document]], list[Document]]
 
@@ -66,7 +66,7 @@ def compare(
     for corpus, names in _CORPORA.items():
         gold = [relabelled(d, names) for d in read_corpus(paths.split(corpus, "test"))]
         for name, system in systems.items():
-            found = with_labels(system(gold), GENERAL_LABELS)
+            found = with_labels(system(gold), NAME_LABELS)
             scores[name][corpus] = round(score(gold, found)["f1"], 4)
     if SCORES.exists():  # a peer that was not run keeps its scores, which our code cannot change
         scores = json.loads(SCORES.read_bytes())["names"] | scores

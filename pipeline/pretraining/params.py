@@ -2,50 +2,39 @@
 
 from typing import Any
 
-from hanner.model.validation import Checked, NonNegative, Size, validate
+from hanner.model.validation import Checked, NonNegative, Share, Size, validate
 from pipeline.params import Seed, read_yaml
 from pipeline.pretraining import paths
 
 
 class Bert(Checked):
     name: str
-    layers: Size
-    characters: Size
+    imitated_layer: Size
+
+
+class Mixture(Checked):
+    characters: dict[str, Size]
+    settings: dict[str, Any]
 
 
 class Pretraining(Checked):
-    tag_weight: NonNegative
+    characters: Size
+    state_weight: NonNegative
     least_word_count: Size
-    settings: dict[str, Any]
-
-
-class General(Checked):
-    repeats: dict[str, Size]
-    model_labelled: list[str]
-    model_labelled_sentences: Size
-    varied: Size
-    rolls: Size
-    settings: dict[str, Any]
-
-
-class Tuning(Checked):
-    characters: dict[str, Size]
     settings: dict[str, Any]
 
 
 class Params(Checked):
     seed: Seed
     device: str
-    text: dict[str, Size]
     bert: Bert
-    words: Size
-    repeats: dict[str, Size]
+    tuning: Mixture
+    text: dict[str, Size]
     regressed: Size
-    teacher: dict[str, Any]
+    words: Size
+    hidden_names: Share
     backbone: Pretraining
-    general: General
-    tuning: Tuning
-    unlabelled: dict[str, Size]
+    general: Mixture
 
 
 def load() -> Params:

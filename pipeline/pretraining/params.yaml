@@ -2,90 +2,22 @@
 seed: 1
 device: auto
 
-# The most characters to take from each source.
-text:
-  weibo: 100000
-  uner-gsdsimp: 200000
-  cmner: 500000
-  msra: 800000
-  weibo-text: 700000
-  fewclue: 750000
-  lawbench: 400000
-  cmeee: 350000
-  cpp-wiki: 400000
-  drcd: 400000
-  cmrc2018: 1400000
-  crud-news: 2350000
-
 bert:
   name: google-bert/bert-base-chinese
-  layers: 8
-  characters: 8000000
-
-words: 260000
-regressed: 192
-repeats: {weibo: 3, uner-gsdsimp: 2}
-
-teacher:
-  hidden: 96
-  vector_dropout: 0.1
-  dropout: 0.1
-  optimiser: muon
-  lr: 0.003
-  head_lr_factor: 2
-  epochs: 2
-  batch_characters: 2000
-
-backbone:
-  tag_weight: 0.3
-  least_word_count: 6
-  settings:
-    dropout: 0.0
-    vector_dropout: 0.0
-    character_dropout: 0.1
-    word_dropout: 0.05
-    optimiser: muon
-    lr: 0.004
-    head_lr_factor: 1
-    weight_decay: 0.03
-    warmup: 0.02
-    averaging: 0.0
-    epochs: 4
-    batch_characters: 3000
-
-general:
-  repeats: {uner-gsdsimp: 3, cmner: 3}
-  model_labelled: [crud-news, cmrc2018, drcd, cpp-wiki, lawbench, fewclue]
-  model_labelled_sentences: 90000
-  varied: 20000
-  rolls: 2500
-  settings:
-    dropout: 0.1
-    word_dropout: 0.1
-    character_dropout: 0.02
-    optimiser: muon
-    lr: 0.002
-    weight_decay: 0.01
-    averaging: 0.99
-    epochs: 2
-    batch_characters: 3000
+  imitated_layer: 8
 
 tuning:
   # The characters of each corpus in an epoch. The next epoch goes on with its other sentences.
   characters:
-    own: 340000
-    msra: 600000
-    uner-gsdsimp: 100000
-    cmner: 150000
+    own: 865000
+    msra: 450000
+    uner-gsdsimp: 70000
+    cmner: 130000
     weibo: 20000
-    pku98: 40000
-    chinese-nested: 60000
-    cluener: 110000
-    resume: 30000
-    video-music-book: 40000
-    address: 25000
-    fewfc: 60000
-    duie: 90000
+    pku98: 15000
+    chinese-nested: 35000
+    fewfc: 35000
+    duie: 45000
   settings:
     bert_lr: 0.00005
     bert_frozen_layers: 3
@@ -96,13 +28,86 @@ tuning:
     epochs: 3
     batch_characters: 1200
 
-# The most characters of each source for the tuned teacher to label.
-unlabelled:
+# The most characters of each source for the teacher to label.
+text:
+  own: 1400000
+  msra: 2200000
+  uner-gsdsimp: 200000
+  cmner: 500000
+  weibo: 100000
+  pku98: 400000
+  chinese-nested: 200000
+  fewfc: 600000
+  duie: 400000
+  cluener: 400000
+  video-music-book: 250000
+  address: 100000
   weibo-text: 700000
   fewclue: 1300000
   lawbench: 800000
-  cmeee: 400000
+  cmeee: 500000
   cpp-wiki: 700000
   drcd: 900000
   cmrc2018: 2000000
-  crud-news: 14500000
+  crud-news: 9200000
+
+regressed: 192
+words: 340000
+hidden_names: 0.4
+
+backbone:
+  characters: 20000000
+  state_weight: 1.0
+  least_word_count: 6
+  settings:
+    width: 96
+    latin_trigrams: 2039
+    fused_width: 128
+    hidden: 128
+    layers: 2
+    dropout: 0.0
+    vector_dropout: 0.0
+    character_dropout: 0.05
+    word_dropout: 0.05
+    learned_dropout: 0.1
+    optimiser: muon
+    lr: 0.004
+    weight_decay: 0.03
+    warmup: 0.02
+    averaging: 0.0
+    epochs: 4
+    batch_characters: 5000
+
+general:
+  # The characters of each source in an epoch.
+  characters:
+    own: 1700000
+    msra: 1200000
+    uner-gsdsimp: 300000
+    cmner: 500000
+    weibo: 30000
+    chinese-nested: 100000
+    fewfc: 200000
+    duie: 150000
+    cluener: 250000
+    video-music-book: 100000
+    address: 50000
+    weibo-text: 150000
+    fewclue: 400000
+    lawbench: 200000
+    cmeee: 30000
+    cpp-wiki: 150000
+    drcd: 200000
+    cmrc2018: 500000
+    crud-news: 1500000
+    made-up: 1500000
+  settings:
+    dropout: 0.05
+    word_dropout: 0.1
+    character_dropout: 0.02
+    optimiser: muon
+    lr: 0.0015
+    weight_decay: 0.01
+    averaging: 0.0
+    epochs: 3
+    batch_characters: 5000

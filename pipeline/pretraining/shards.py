@@ -52,11 +52,16 @@ def complete(shards: Shards, compute: Callable[[list[str]], np.ndarray]) -> None
         list(pool.map(write, [path for path in shards if not path.exists()]))
 
 
-def rows_by_text(shards: Shards) -> dict[str, np.ndarray]:
-    """Of shards that have a row for each character. The rows stay on disk until they are read."""
-    found: dict[str, np.ndarray] = {}
-    for path, texts in shards.items():
-        ends = np.cumsum([len(text) for text in texts])
-        rows = np.asarray(np.load(path, mmap_mode="r"))
-        found |= dict(zip(texts, np.split(rows, ends[:-1]), strict=True))
-    return found
+def rows_by_text(folder: Path, texts: Sequence[str]) -> dict[str, np.ndarray]:
+    """Of shards that have a row for each character. The rows stay on disk until they are read.
+
+    While their stage is unfinished, this has the texts before the first shard that is missing.
+    """
+    found: list[np.ndarray] = []
+    for index, path in enumerate(sorted(folder.glob("*.npy"))):
+        if not path.name.startswith(f"{index:04}"):
+            break
+        rows, start = np.asarray(np.load(path, mmap_mode="r")), 0
+        while start < len(rows):
+            found.append(rows[start : (start := start + len(texts[len(found)]))])
+    return dict(zip(texts, found, strict=False))

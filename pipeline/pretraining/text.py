@@ -1,48 +1,26 @@
+"""The text that the teacher labels."""
+
 import json
 import random
-from collections.abc import Iterable, Iterator, Mapping
-from pathlib import Path
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator
 
-from hanner.corpus.datasets import PUBLIC_DATASETS
 from hanner.corpus.pieces import training_pieces
-from hanner.corpus.read import read_corpus
-from hanner.document import Document
-from hanner.features.variants import build_folding
+from hanner.document import Document, Span
 from hanner.files.writing import text_file, write_json
-from hanner.training.distillation.selection import RUN, Sieve
+from hanner.training.distillation.selection import Sieve
 from pipeline.pretraining import params, paths, sources
+from pipeline.pretraining.held_out import held_out_sieve, without_repeats
 from pipeline.pretraining.labels import documents as own
+from pipeline.pretraining.sentences import Sentence, sizes
+from pipeline.pretraining.tuning.gold import gold_sentences
 
 _SHORTEST = 6
-_LEAST_HAN = 0.5
-_REPEATED = 0.25
-"""A text is a near-repeat if so much of it is in held-out documents."""
+_LEAST_HAN = 0.3
 
 
-class Sentence(NamedTuple):
-    source: str
-    text: str
-
-
-def read_sentences(path: Path = paths.TEXT) -> list[Sentence]:
-    return [Sentence(**json.loads(line)) for line in path.read_bytes().splitlines()]
-
-
-def held_out_sieve() -> Sieve:
-    """Stops what quotes the dev or test part of any corpus, or of the project's labels."""
-    parts = (paths.split(name, part) for name in PUBLIC_DATASETS for part in ("dev", "test"))
-    texts = [document.text for path in parts for document in read_corpus(path)]
-    return Sieve(texts + sources.held_out_texts() + own.held_out_documents(), build_folding())
-
-
-def without_repeats(texts: Iterable[str], held_out: Iterable[str]) -> Iterator[str]:
-    """Drops whole texts, since the sieve lets a reprint's reworded sentences through."""
-    runs = {text[start : start + RUN] for text in held_out for start in range(len(text))}
-    for text in texts:
-        starts = range(0, len(text), RUN)
-        if sum(text[start : start + RUN] in runs for start in starts) < _REPEATED * len(starts):
-            yield text
+def read_sentences() -> list[Sentence]:
+    rows = map(json.loads, paths.TEXT.read_bytes().splitlines())
+    return [Sentence(source, text, tuple(Span(*s) for s in spans)) for source, text, spans in rows]
 
 
 def _prose(texts: Iterable[str]) -> Iterator[str]:
@@ -55,36 +33,27 @@ def _prose(texts: Iterable[str]) -> Iterator[str]:
                 yield sentence
 
 
-def _candidates(source: str) -> list[str]:
-    if source in sources.UNLABELLED:
-        return list(_prose(without_repeats(sources.texts_of(source), own.held_out_documents())))
-    documents = read_corpus(paths.split(source, "train"))
-    return [piece.text for document in documents for piece in training_pieces(document)]
-
-
-def draw(limits: Mapping[str, int], path: Path) -> None:
-    """Draw distinct sentences from each source, with no dev or test text, and shuffle them."""
-    chance, sieve = random.Random(params.load().seed), held_out_sieve()
-    sentences, counts = [], {}
-    for source, limit in limits.items():
-        candidates = _candidates(source)
-        chance.shuffle(candidates)
-        taken, size = [], 0
-        for sentence in sieve.new(candidates):
-            taken.append(Sentence(source, sentence))
-            if (size := size + len(sentence)) >= limit:
-                break
-        sentences += taken
-        counts[source] = {"sentences": len(taken), "characters": size}
-    chance.shuffle(sentences)
-    # BERT may read only the first part, and the teacher needs the states of all labelled text.
-    sentences.sort(key=lambda sentence: sentence.source in sources.UNLABELLED)
-    with text_file(path) as stream:
-        stream.writelines(json.dumps(s._asdict(), ensure_ascii=False) + "\n" for s in sentences)
-    total = sum(count["characters"] for count in counts.values())
-    write_json(paths.FIGURES / f"{path.stem}.json", {"characters": total, "sources": counts})
+def _candidates(source: str, sieve: Sieve) -> list[Sentence]:
+    if source not in sources.UNLABELLED:
+        return gold_sentences(source, sieve)
+    texts = without_repeats(sources.texts_of(source), own.held_out_documents())
+    return [Sentence(source, text) for text in _prose(texts)]
 
 
 def text() -> None:
-    """Draw the text that the backbone learns from."""
-    draw(params.load().text, paths.TEXT)
+    """Draw distinct sentences from each source, with no dev or test text, and shuffle them."""
+    given, sieve = params.load(), held_out_sieve()
+    chance, sentences = random.Random(given.seed), list[Sentence]()
+    # A sentence goes to the first source that has it, and its labels should not be lost.
+    for source in sorted(given.text, key=sources.UNLABELLED.__contains__):
+        candidates = {sentence.text: sentence for sentence in _candidates(source, sieve)}
+        size = 0
+        for drawn in sieve.new(chance.sample([*candidates], len(candidates))):
+            sentences.append(candidates[drawn])
+            if (size := size + len(drawn)) >= given.text[source]:
+                break
+    chance.shuffle(sentences)
+    with text_file(paths.TEXT) as stream:
+        stream.writelines(json.dumps(row, ensure_ascii=False) + "\n" for row in sentences)
+    counts = sizes(sentences)
+    write_json(paths.FIGURES / "text.json", {"characters": sum(counts.values()), "sources": counts})

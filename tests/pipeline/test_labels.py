@@ -8,8 +8,8 @@ import pytest
 
 from hanner.corpus.downloads import SOURCES
 from hanner.errors import HannerError
+from pipeline.pretraining.held_out import without_repeats
 from pipeline.pretraining.labels import documents as own
-from pipeline.pretraining.text import without_repeats
 
 PARTS = ("train", *own.HELD_OUT)
 ARTICLE = "中国建设银行发布年报。建行表示将继续分红。"

@@ -8,13 +8,16 @@ import numpy as np
 
 from hanner.corpus.nesting import apart
 from hanner.document import Document, Span
-from hanner.scheme import BEGIN, END, INSIDE, SINGLE, tag_count, tag_ids
+from hanner.scheme import BEGIN, END, IMPOSSIBLE, INSIDE, SINGLE, tag_count, tag_ids
 from pipeline.pretraining.labels.documents import LABELS
 from pipeline.pretraining.tuning.corpora import OWN
 
 NONE = "O"
 _PREFIXES = (BEGIN, INSIDE, END, SINGLE)
 _SHORT_TITLE = 3
+_OVERLOOKED, _SWALLOWED = -0.1, -1.5
+"""For each character of an entity that a corpus leaves unmarked, and for each of a marked name
+inside it. If those were free, one WORK over the whole sentence would agree with any labels."""
 
 
 class Reading(NamedTuple):
@@ -71,12 +74,6 @@ CONVENTIONS = {
         {"name": PER, "company": ORG, "government": ORG, "position": TITLE, "scene": LOC}
         | {"organization": one("ORG", "EVENT", "LOC"), "address": some("LOC", "ORG", NONE)}
         | {"game": WORK, "movie": WORK, "book": one("WORK", "ORG", "LAW")}
-    ),
-    "resume": Convention(
-        {"NAME": PER, "ORG": ORG, "TITLE": TITLE}
-        | _each("EDU PRO RACE", one(NONE))
-        | _each("LOC CONT", some("LOC", NONE)),
-        ["PER"],
     ),
     "video-music-book": Convention(_each("video music book", WORK)),
     "address": Convention(
@@ -149,27 +146,25 @@ def _tags(labels: Collection[str], prefixes: Collection[int] = _PREFIXES) -> lis
     return named + [0] * (NONE in labels)
 
 
-def allowed_tags(sentence: Document, corpus: str) -> np.ndarray:
-    """(characters, tags): whether each tag agrees with what the corpus says of a `flat` text."""
+def tag_penalties(sentence: Document, corpus: str) -> np.ndarray:
+    """(characters, tags): 0 where a tag agrees with what the corpus says of a `flat` text."""
     unmarked = [label for label in LABELS if label not in CONVENTIONS[corpus].complete]
     # MSRA's 北京 in 北京奥运会 is the start of an event, though it cannot be all of one.
     longer = [label for label in unmarked if label not in ("PER", "LOC", "TITLE")]
-    allowed = np.zeros((len(sentence.text), tag_count(len(LABELS))), bool)
-    allowed[:, _tags([NONE, *unmarked])] = True
+    penalties = np.full((len(sentence.text), tag_count(len(LABELS))), IMPOSSIBLE, np.float32)
+    penalties[:, 0], penalties[:, _tags(unmarked)] = 0, _OVERLOOKED
     for start, end, label in sentence.spans:
-        rows, (labels, edges) = (
-            allowed[start:end],
-            _reading(sentence.text[start:end], label, corpus),
-        )
-        rows[:] = False
+        rows = penalties[start:end]
+        labels, edges = _reading(sentence.text[start:end], label, corpus)
+        around = [name for name in longer if name not in labels]
+        rows[:] = IMPOSSIBLE
+        rows[:, _tags(around, [INSIDE])] = rows[0, _tags(around, [BEGIN])] = _SWALLOWED
         if edges == "both":
             for name in labels:
                 spans = [] if name == NONE else [(0, len(rows), LABELS.index(name))]
-                rows[np.arange(len(rows)), tag_ids(len(rows), spans)] = True
+                rows[np.arange(len(rows)), tag_ids(len(rows), spans)] = 0
         elif edges == "last":
-            rows[:-1], rows[-1, _tags(labels, [END])] = True, True
+            rows[:-1] = rows[-1, _tags(labels, [END])] = 0
         else:
-            rows[:, _tags(labels)] = True
-        around = [name for name in longer if name not in labels]
-        rows[:, _tags(around, [INSIDE])] = rows[0, _tags(around, [BEGIN])] = True
-    return allowed
+            rows[:, _tags(labels)] = 0
+    return penalties

@@ -1,30 +1,20 @@
-"""BERT with a CRF over characters: as it trains, and in int8 as it labels."""
+"""BERT with a CRF over characters."""
 
 from collections.abc import Callable, Sequence
-from pathlib import Path
-from typing import Any
 
-import numpy as np
 import torch
-from safetensors.torch import load_model, save_model
 from torch import Tensor, nn
 
 from hanner.corpus.pieces import training_pieces
 from hanner.document import Document, Span
-from hanner.errors import needs
-from hanner.features.characters import Arrays
 from hanner.model.bert import BertEmbedder
 from hanner.model.crf import CRF
 from hanner.model.inputs import Batch
-from hanner.model.quantised_bert import write_quantised
-from hanner.runtime.onnx_session import open_session
-from hanner.scheme import BEGIN, END, IMPOSSIBLE, SINGLE
+from hanner.scheme import BEGIN, END, SINGLE
 from pipeline.pretraining.labels.documents import LABELS
-from pipeline.pretraining.tuning.tokens import PARTS, SHAPES, Tokens
+from pipeline.pretraining.tuning.tokens import PARTS, SHAPES
 
-GRAPH, HEAD, TOKENIZER = "bert.onnx", "head.safetensors", "tokenizer.json"
-_PLACES = 256
-"""More than the pieces of the longest sentence."""
+_OUTSIDE_BIAS = 4.0
 
 
 def _spans(tags: Sequence[int], offset: int) -> list[Span]:
@@ -45,6 +35,8 @@ class CharacterHead(nn.Module):
         super().__init__()
         self.crf = CRF(len(LABELS))
         self.output = nn.Linear(width, self.crf.num_tags)
+        # Partial labels confirm whatever a network starts with, so it starts by finding nothing.
+        self.output.bias.data[0] = _OUTSIDE_BIAS
         self.parts = nn.Parameter(torch.zeros(PARTS, self.crf.num_tags))
 
     def forward(self, states: Tensor, owners: Tensor, parts: Tensor) -> Tensor:
@@ -87,53 +79,8 @@ class TunedBert(nn.Module):
         return self.head(states.float(), batch["owners"], batch["parts"])
 
     def forward(self, batch: Batch) -> Tensor:
-        """The negative log-likelihood of all paths through `allowed` tags, times `weight`."""
+        """The negative log-likelihood of all paths, less their `penalties`, times `weight`."""
         crf, emissions = self.head.crf, self.emissions(batch)
-        agreeing = emissions.masked_fill(~batch["allowed"], IMPOSSIBLE)
+        agreeing = emissions + batch["penalties"]
         every, right = (crf.chain(scores, batch["lengths"]) for scores in (emissions, agreeing))
         return (crf.log_partition(every) - crf.log_partition(right)) * batch["weight"]
-
-    def export(self, tokens: Tokens, folder: Path) -> None:
-        """Write what `Teacher` opens. The graph's table of positions has a block for each shape."""
-        folder.mkdir(parents=True, exist_ok=True)
-        encoder: Any = self.backbone.bert.encoder
-        table = encoder.embeddings.position_embeddings
-        blocks = table.weight[:_PLACES] + self.backbone.shapes[:, None]
-        encoder.embeddings.position_embeddings = nn.Embedding.from_pretrained(blocks.flatten(0, 1))
-        write_quantised(encoder, [], encoder.config.num_hidden_layers, folder / GRAPH)
-        encoder.embeddings.position_embeddings = table
-        save_model(self.head, str(folder / HEAD))
-        tokens.tokenizer.save(str(folder / TOKENIZER))
-
-
-class Teacher:
-    """An exported `TunedBert`. It reads each sentence alone, so none changes another's labels."""
-
-    def __init__(self, folder: Path) -> None:
-        with needs("bert"):
-            from tokenizers import Tokenizer
-        self._tokens = Tokens(Tokenizer.from_file(str(folder / TOKENIZER)))
-        self._session = open_session(folder / GRAPH)
-        self._head = CharacterHead(self._session.get_outputs()[0].shape[-1])
-        load_model(self._head, folder / HEAD)
-
-    @torch.no_grad()
-    def emissions(self, sentence: str) -> Tensor:
-        pieces = self._tokens.of(sentence)
-        count = len(pieces["tokens"])
-        inputs: Arrays = {
-            "tokens": pieces["tokens"][None],
-            "positions": np.arange(count) + _PLACES * pieces["shapes"],
-            "bias": np.zeros((1, 1, count, count), np.float32),
-        }
-        (states,) = self._session.run(None, inputs)
-        places = (torch.from_numpy(pieces[name][None]) for name in ("owners", "parts"))
-        return self._head(torch.from_numpy(states), *places)
-
-    def shares(self, sentence: str) -> np.ndarray:
-        """(characters, tags): the probability of each tag."""
-        lengths = torch.tensor([len(sentence)])
-        return self._head.crf.expectations(self.emissions(sentence), lengths)[0][:-1, 0].numpy()
-
-    def tagged(self, text: str) -> Document:
-        return self._head.tagged(text, self.emissions)

@@ -16,9 +16,9 @@ from hanner.runtime.machine import usable_cores
 from hanner.tagging.tagger import Tagger
 from pipeline.pages import fill, markdown
 from pipeline.pretraining import paths
-from pipeline.pretraining.conventions import GENERAL_LABELS
+from pipeline.pretraining.conventions import NAME_LABELS
 from pipeline.pretraining.labels.documents import HELD_OUT, LABELS, read_labelled
-from pipeline.pretraining.tuning.network import Teacher
+from pipeline.pretraining.tuning.teacher import Teacher
 
 System = Callable[[Sequence[Document]], list[Document]]
 PAGE = Path("docs/research/labels.md")
@@ -37,18 +37,18 @@ def _all_scores(system: System) -> scores.Scores:
     for part in HELD_OUT:
         found = system(gold := read_labelled(part))
         figures[part] = {
-            "names": _scored(gold, found, GENERAL_LABELS),
+            "names": _scored(gold, found, NAME_LABELS),
             "all": _scored(gold, found, LABELS),
         }
     for corpus in _PUBLIC:
         gold = read_corpus(paths.split(corpus, "test"))
-        figures[corpus] = {"names": _scored(gold, system(gold), GENERAL_LABELS)}
+        figures[corpus] = {"names": _scored(gold, system(gold), NAME_LABELS)}
     return figures
 
 
 def _teacher(documents: Sequence[Document]) -> list[Document]:
     with ThreadPoolExecutor(usable_cores()) as pool:
-        return list(pool.map(Teacher(paths.TUNED).tagged, [d.text for d in documents]))
+        return list(pool.map(Teacher().tagged, [d.text for d in documents]))
 
 
 def _table() -> str:

@@ -42,7 +42,8 @@ def _load(name: str) -> tuple[Any, Any]:
 def quantise(name: str, layers: int, out: Path) -> None:
     """Write so many of an encoder's layers as the graph that `FrozenBert` runs."""
     tokenizer, encoder = _load(name)
-    write_quantised(encoder, tokenizer.convert_ids_to_tokens(range(len(tokenizer))), layers, out)
+    tokens = tokenizer.convert_ids_to_tokens(range(len(tokenizer)))
+    write_quantised(encoder, tokens, [layers], out)
 
 
 def load_pretrained(name: str, characters: str) -> Pretrained:

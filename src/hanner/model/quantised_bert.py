@@ -1,5 +1,6 @@
 """Write a BERT's lower layers as an int8 ONNX graph of fused operators."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -55,9 +56,12 @@ def _layer(graph: _Graph, states: str, layer: Any, heads: int) -> str:
     return graph.normalised(graph.linear(wide, layer.output.dense), states, layer.output.LayerNorm)
 
 
-def write_quantised(encoder: Any, tokens: list[str], layers: int, out: Path) -> None:
-    """The graph that `FrozenBert` runs, from a Hugging Face encoder and its vocabulary."""
-    config, embeddings = encoder.config, encoder.embeddings
+def write_quantised(encoder: Any, tokens: list[str], depths: Sequence[int], out: Path) -> None:
+    """The graph that `FrozenBert` runs, from a Hugging Face encoder and its vocabulary.
+
+    Its outputs are the states after each of `depths` layers.
+    """
+    config, embeddings, layers = encoder.config, encoder.embeddings, max(depths)
     if config.model_type != "bert" or config.hidden_act != "gelu":
         raise HannerError(f"bert_states needs a BERT, and {config.name_or_path} is not one")
     if layers > config.num_hidden_layers:
@@ -75,8 +79,9 @@ def write_quantised(encoder: Any, tokens: list[str], layers: int, out: Path) -> 
         graph.add("Gather", places + kinds[0], "positions"),
         embeddings.LayerNorm,
     )
+    after = [states]
     for layer in encoder.encoder.layer[:layers]:
-        states = _layer(graph, states, layer, config.num_attention_heads)
+        after.append(_layer(graph, after[-1], layer, config.num_attention_heads))
 
     declare = helper.make_tensor_value_info
     inputs = [
@@ -84,9 +89,10 @@ def write_quantised(encoder: Any, tokens: list[str], layers: int, out: Path) -> 
         declare("positions", TensorProto.INT64, ["length"]),
         declare("bias", TensorProto.FLOAT, [1, 1, "length", "length"]),
     ]
-    output = declare(states, TensorProto.FLOAT, ["batch", "length", config.hidden_size])
+    shape = ["batch", "length", config.hidden_size]
+    outputs = [declare(after[depth], TensorProto.FLOAT, shape) for depth in depths]
     model = helper.make_model(
-        helper.make_graph(graph.nodes, "bert", inputs, [output], graph.constants),
+        helper.make_graph(graph.nodes, "bert", inputs, outputs, graph.constants),
         opset_imports=[helper.make_opsetid("", 18), helper.make_opsetid("com.microsoft", 1)],
         ir_version=9,
     )

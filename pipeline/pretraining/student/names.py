@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from hanner.document import Document
 from hanner.training.augmentation import Augmenter, Part, joined, listed
-from pipeline.pretraining import word_lists
+from pipeline.pretraining.student import word_lists
 
 _RARE_SURNAMES = (
     "曾单解仇区朴查盖乐缪翟覃繁种折都华宁任燕员纪过万闻伍陆百千时年向来从和于方文高常成应"
