@@ -8,8 +8,26 @@ runs:
     resources: rich
     overrides: [train.embeddings=CGP, train.embeddings=CLP, train.embeddings=CLG, train.embeddings=LGP]
   - {systems: [clgp, can, clgp-bert], datasets: [msra], overrides: [whole_train=true], resources: rich}
+  # Where we depart from the papers, these try their way.
   - systems: [clgp]
-    datasets: [weibo]
+    datasets: [weibo, resume]
+    seeds: [1, 2]
+    resources: rich
+    overrides:
+      - train.learned_characters=false train.learned_words=false
+      - train.glyph_channels=128
+      - train.bigrams=50000
+  - systems: [can]
+    datasets: [weibo, resume]
+    seeds: [1, 2]
+    resources: rich
+    overrides:
+      - train.local_relu=true
+      - train.learned_characters=false
+      - train.local_attention=300 train.global_attention=300
+      - train.global_attention=0
+  - systems: [clgp]
+    datasets: [weibo, resume]
     seeds: [1, 2, 3]
     resources: rich
     overrides: [train.fusion=concat, train.fusion=self, train.fusion=CL+GP, train.fusion=CP+GL]

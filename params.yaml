@@ -12,8 +12,11 @@ train:
   width: null
   ready_rows: null
   pooling: null
+  learned_characters: null
   learned_words: null
+  latin_trigrams: null
   glyph_channels: null
+  bigrams: null
   segmentation: null
   segment_scale: null
   fusion: null
@@ -27,6 +30,7 @@ train:
   local: null
   window: null
   local_attention: null
+  local_relu: null
   encoder: null
   hidden: null
   layers: null

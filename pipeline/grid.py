@@ -1,9 +1,11 @@
 """Run the experiments of `grid.yaml` that `metrics/results.csv` does not have yet."""
 
+import csv
 import hashlib
 import json
 import logging
 import os
+import signal
 import subprocess
 import sys
 import tempfile
@@ -24,6 +26,7 @@ from hanner.model.validation import Checked, validate
 from hanner.runtime.machine import usable_cores
 from hanner.training.presets import resolve
 from pipeline import params, results
+from pipeline.claims import write_claims
 from pipeline.results import Run
 
 logger = logging.getLogger("hanner.pipeline")
@@ -90,6 +93,7 @@ class _Experiment:
         scores, training = (
             json.loads(_git("show", f"{ref}:./metrics/{name}.json")) for name in ("eval", "train")
         )
+        epochs = csv.DictReader(_git("show", f"{ref}:./metrics/curves.csv").splitlines())
         test = scores["test"]
         figures = {
             "dev_f1": scores.get("dev", {}).get("f1"),
@@ -103,6 +107,7 @@ class _Experiment:
             "train_seconds": training["seconds"],
             "hardware": training["hardware"],
             "commit": self.commit,
+            "dev_curve": " ".join(row["dev_f1"] for row in epochs if float(row["dev_f1"])) or None,
         }
 
 
@@ -150,6 +155,7 @@ def grid(
     logs = Path(tempfile.mkdtemp(prefix="hanner-grid-"))
     running: list[_Experiment] = []
     failures = 0
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that `kill` stops the runs too
     try:
         while waiting or running:
             if waiting and len(running) < jobs:
@@ -184,5 +190,6 @@ def _stop(process: subprocess.Popen[bytes]) -> None:
 
 
 def table() -> None:
-    """Rewrite the tables in docs/research/runs.md from metrics/results.csv."""
+    """Rewrite the tables of runs and of claims in docs/research from metrics/results.csv."""
     results.write_tables(list(declared()))
+    write_claims()

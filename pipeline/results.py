@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from hanner.files.writing import text_file
 from hanner.training.presets import preset
 from pipeline import paths
+from pipeline.ledger import read_rows
 from pipeline.pages import fill
 
 if TYPE_CHECKING:
@@ -16,7 +17,8 @@ PUBLISHED = Path("docs/research/published.csv")
 PAGE = Path("docs/research/runs.md")
 _ASIDES = {"test_short_f1": "under 250 characters", "test_inner_recall": "inner recall"}
 _FIGURES = ["dev_f1", "test_precision", "test_recall", "test_f1", *_ASIDES]
-_RECORD = ["train_seconds", "hardware", "commit"]
+_RECORD = ["train_seconds", "hardware", "commit", "dev_curve"]
+_TYPES = {"commit": str, "dev_curve": str}
 
 
 class Run(NamedTuple):
@@ -35,21 +37,30 @@ class Run(NamedTuple):
         return [word for item in items for word in ("-S", item)]
 
 
-def _read() -> "pd.DataFrame":
+_COLUMNS = [*Run._fields, *_FIGURES, *_RECORD]
+
+
+def read() -> "pd.DataFrame":
     import pandas as pd
 
-    rows = pd.read_csv(RESULTS, dtype={"commit": str}) if RESULTS.exists() else pd.DataFrame()
-    rows = rows.reindex(columns=[*Run._fields, *_FIGURES, *_RECORD])
+    rows = pd.read_csv(RESULTS, dtype=_TYPES) if RESULTS.exists() else pd.DataFrame()
+    rows = rows.reindex(columns=_COLUMNS)
     return rows.astype({"overrides": object}).fillna({"overrides": ""})
 
 
+def published() -> dict[tuple[str, str, str], float]:
+    """The papers' test F1, by corpus, system and overrides."""
+    rows = read_rows(PUBLISHED)
+    return {(r["dataset"], r["system"], r["overrides"]): float(r["test_f1"]) for r in rows}
+
+
 def finished() -> set[Run]:
-    return {Run(*row) for row in _read()[list(Run._fields)].itertuples(index=False)}
+    return {Run(*row) for row in read()[list(Run._fields)].itertuples(index=False)}
 
 
 def mean_test_f1(dataset: str, resources: str) -> dict[str, float]:
     """Of each plain preset, over its seeds: with `resources`, or the only ones that it has had."""
-    rows = _read()
+    rows = read()
     plain = rows[(rows.dataset == dataset) & (rows.overrides == "")]
     has_one = plain.groupby("system")["resources"].transform("nunique") == 1
     chosen = plain[has_one | (plain.resources == resources)]
@@ -60,8 +71,9 @@ def add(row: dict[str, Any]) -> None:
     """Add a run, in place of an earlier row for the same run."""
     import pandas as pd
 
-    rows = pd.DataFrame([*_read().to_dict("records"), row])
+    rows = pd.DataFrame([*read().to_dict("records"), row], columns=_COLUMNS)
     rows = rows.drop_duplicates(list(Run._fields), keep="last")
+    rows["train_seconds"] = rows["train_seconds"].astype("Int64")  # a paused run has none
     with text_file(RESULTS) as stream:
         order = ["system", "overrides", "dataset", "seed"]
         rows.sort_values(order).to_csv(stream, index=False, lineterminator="\n")
@@ -81,11 +93,9 @@ def _in_the_paper(run: Run) -> tuple[str, str, str]:
 
 
 def _tables(declared: list[Run]) -> str:
-    import pandas as pd
-
     key = ["dataset", "system", "overrides", "resources"]
-    groups = dict(list(_read().groupby(key)))
-    published = pd.read_csv(PUBLISHED, keep_default_na=False).set_index(key[:3])["test_f1"]
+    groups = dict(list(read().groupby(key)))
+    in_papers = published()
     sections: dict[str, dict[Run, None]] = {}
     for run in [*declared, *sorted(finished())]:
         # Pretraining, a teacher and more text are not the papers' setting, so they stand apart.
@@ -104,7 +114,7 @@ def _tables(declared: list[Run]) -> str:
                 seeds, dev, test = list(rows["seed"]), _mean(rows["dev_f1"]), _mean(rows["test_f1"])
                 asides = {words: _mean(rows[name]) for name, words in _ASIDES.items()}
                 test += "".join(f" ({words}: {mean})" for words, mean in asides.items() if mean)
-            theirs = published.get(_in_the_paper(run))
+            theirs = in_papers.get(_in_the_paper(run))
             cells = [
                 f"`{run.system}` {run.overrides.replace('train.', '')}".strip(),
                 "" if rows is None else ", ".join(map(str, seeds)),

@@ -8,6 +8,7 @@ from pypinyin import Style, lazy_pinyin
 from pypinyin.constants import PHRASES_DICT
 
 from hanner.features.characters import CODE_POINTS, RARE_HAN, Characters, code_points
+from hanner.features.featuriser import Featuriser
 from hanner.features.glyphs import Font, build_glyphs, load_glyphs
 from hanner.features.segmentation import segment
 from hanner.features.variants import build_folding
@@ -90,3 +91,12 @@ def test_glyphs_use_a_variant_or_a_blank_and_never_the_missing_box(small_font, t
     assert coverage["partial"]["inked"] == 2 < coverage["song"]["inked"]
     assert any(np.array_equal(g, Font(partial).draw(("臺",))) and g.any() for g in glyphs[:, 1])
     assert not glyphs[0].any()
+
+
+def test_a_pair_of_characters_has_one_row_wherever_it_stands():
+    characters = Characters(build_folding(), np.empty(0, np.int64))
+    first, second = Featuriser(characters=characters, bigrams=10**6)(["中国中", "在中國京"])[
+        "bigrams"
+    ]
+    assert first[0] == second[1]
+    assert len({*first[:3], *second}) == 6

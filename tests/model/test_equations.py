@@ -119,9 +119,9 @@ def test_pinyin_cnn(resources):
     assert_close(table(torch.tensor([reading]))[0], F.layer_norm(expected, [8]))
 
 
-@pytest.mark.parametrize("scoring", [0, 2])
-def test_convolutional_attention(scoring):
-    layer, vectors = ConvolutionalAttention(3, 7, 5, scoring), torch.randn(6, 3)
+@pytest.mark.parametrize(("scoring", "relu"), [(0, False), (2, True)])
+def test_convolutional_attention(scoring, relu):
+    layer, vectors = ConvolutionalAttention(3, 7, 5, scoring, relu=relu), torch.randn(6, 3)
     w1 = torch.cat([layer.centre.weight, layer.centre_position.weight], dim=1)
     w2 = torch.cat([layer.neighbour.weight, layer.neighbour_position.weight], dim=1)
     padded = F.pad(vectors[:LENGTH], (0, 0, 2, 2))
@@ -133,7 +133,8 @@ def test_convolutional_attention(scoring):
         rows.append(
             sum(kernels[m] @ (weights[m] * window[m]) for m in range(5)) + layer.kernel.bias
         )
-    assert_close(layer(vectors[None], MASK)[0, :LENGTH], torch.stack(rows))
+    expected = torch.stack(rows).relu() if relu else torch.stack(rows)
+    assert_close(layer(vectors[None], MASK)[0, :LENGTH], expected)
 
 
 def test_global_attention():

@@ -26,12 +26,18 @@ from tests.kernel.models import assert_near_torch
 from tests.support import ROOT, corpus, spans_of
 
 _GRID = yaml.safe_load((ROOT / "grid.yaml").read_bytes())
-ABLATIONS = {o for block in _GRID["runs"] for o in block.get("overrides", []) if "train." in o}
+ABLATIONS = {
+    ("can" if block["systems"] == ["can"] else "clgp", overrides)
+    for block in _GRID["runs"]
+    for overrides in block.get("overrides", [])
+    if "train." in overrides
+}
 SYSTEMS = [
     *((name, "") for name in presets()["models"]),
-    *(("clgp", overrides.replace("train.", "")) for overrides in sorted(ABLATIONS)),
+    *((name, overrides.replace("train.", "")) for name, overrides in sorted(ABLATIONS)),
     ("clgp", "encoder=dilated layers=4 local=residual optimiser=muon"),
     ("can", "optimiser=adadelta segment_scale=6 local_attention=4"),
+    ("clgp", "latin_trigrams=11"),
     ("clgp-bert", "bert_frozen=true"),
     ("bert", "bert_frozen_layers=1"),
     ("clgp", "precision=bf16"),

@@ -219,6 +219,7 @@ def test_the_grid_adds_each_row_once_and_runs_the_experiments_own_code(repositor
         repository.path / "metrics/results.csv", dtype={"commit": str}
     ).itertuples()
     assert (row.overrides, row.hardware) == ("train.epochs=1", "this copy")
+    assert row.dev_curve > 0
     assert repository("git rev-parse HEAD").stdout.startswith(row.commit)
     assert f"| {100 * row.test_f1:.2f} |" in (repository.path / "docs/research/runs.md").read_text(
         "utf-8"

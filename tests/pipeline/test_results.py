@@ -4,7 +4,7 @@ import pytest
 import yaml
 
 from hanner.errors import HannerError
-from pipeline import grid, paths, results, tradeoff
+from pipeline import claims, grid, paths, results, tradeoff
 from pipeline.results import Run
 from tests.support import ROOT, corpus, write_corpus
 
@@ -73,4 +73,31 @@ def test_the_published_table_is_that_of_the_committed_rows(copy):
     results.RESULTS.parent.mkdir()
     shutil.copy(ROOT / results.RESULTS, results.RESULTS)
     grid.table()
-    assert results.PAGE.read_bytes() == (ROOT / results.PAGE).read_bytes()
+    for page in (results.PAGE, claims.PAGE):
+        assert page.read_bytes() == (ROOT / page).read_bytes()
+
+
+@pytest.mark.parametrize(
+    ("without", "cells"),
+    [
+        ([0.50, 0.52], "+10.0 ± 1.4 | +10.0 ± 1.4 | Yes"),
+        ([0.59, 0.61], "+1.0 ± 1.4 | +1.0 ± 1.4 | Unclear"),
+        ([0.61, 0.63], "-1.0 ± 1.4 | -1.0 ± 1.4 | Not by that much"),
+        ([0.50], "+11.0 | +11.0 | One seed"),
+    ],
+)
+def test_a_claim_is_judged_by_the_spread_of_the_seeds(copy, without, cells):
+    for overrides, scores in [("", [0.6, 0.62]), ("train.embeddings=CGP", without)]:
+        for seed, f1 in enumerate(scores):
+            run = Run("clgp", "weibo", "rich", seed, overrides)
+            results.add({**run._asdict(), "dev_f1": f1, "test_f1": f1})
+    claims.write_claims()
+    assert f"| The lexicon | Weibo | +2.5 | {cells} |" in claims.PAGE.read_text("utf-8")
+
+
+def test_a_curve_is_kept_and_drawn_and_seconds_stay_whole(copy):
+    for seed, more in enumerate([{"train_seconds": 7, "dev_curve": "0.8 0.9"}, {}]):
+        results.add({**Run("can", "msra", "rich", seed, "")._asdict(), "test_f1": 0.9, **more})
+    claims.write_claims()
+    assert ",7,,,0.8 0.9\n" in results.RESULTS.read_text()
+    assert claims.CURVES.read_bytes().startswith(b"\x89PNG")

@@ -11,6 +11,9 @@ from hanner.features.lexicon import Lexicon
 from hanner.features.pinyin import Pinyin
 from hanner.features.segmentation import segment
 
+_PAIRING = 1_114_117
+"""A prime above every code point, so that no two pairs give one number."""
+
 
 @dataclass(frozen=True, kw_only=True)
 class Featuriser:
@@ -18,12 +21,13 @@ class Featuriser:
     lexicon: Lexicon | None = None
     pooling: str = "mean"
     latin_trigrams: int = 0
+    bigrams: int = 0
     pinyin: Pinyin | None = None
     segmentation: bool = False
     states: Callable[[str], np.ndarray] | None = None
 
     def __call__(self, texts: Sequence[str]) -> Arrays:
-        """`lengths` (batch), `characters`, `readings` and `segments` (batch, longest);
+        """`lengths` (batch), `characters`, `bigrams`, `readings` and `segments` (batch, longest);
         `letters` (batch, longest, 2); `words`, `slots` and `weights` (items); `word_vectors`
         (items, width); and `states` (batch, longest, width), as far as the model uses them."""
         lengths = np.array([len(text) for text in texts])
@@ -38,6 +42,8 @@ class Featuriser:
         if self.latin_trigrams:
             letters = letter_rows(points.ravel(), grid.ravel(), self.latin_trigrams)
             inputs["letters"] = np.ascontiguousarray(letters.reshape(*grid.shape, 2)[:, :-1])
+        if self.bigrams:
+            inputs["bigrams"] = (grid[:, :-1] * _PAIRING + grid[:, 1:]) % self.bigrams
         if self.pinyin:
             readings = self.pinyin.readings(grid.ravel()).reshape(grid.shape)
             inputs["readings"] = np.ascontiguousarray(readings[:, :-1])

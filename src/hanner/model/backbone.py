@@ -7,7 +7,7 @@ from torch.nn import functional as F
 from hanner.model.bert import BertEmbedder, StatesEmbedder
 from hanner.model.can import Convolution, ConvolutionalAttention, GlobalAttention
 from hanner.model.dropout import Dropout
-from hanner.model.embedders import Embedders
+from hanner.model.embedders import BigramEmbedder, Embedders
 from hanner.model.encoders import Layer, ResidualConvolution, encoder_layers
 from hanner.model.fusion import Fusion
 from hanner.model.inputs import Batch, Tables, Vocabulary, mask_of
@@ -22,7 +22,7 @@ def _layers(settings: NetworkSettings, width: int) -> nn.ModuleList:
         layers.append(Convolution(width, 2 * settings.hidden, settings.window))
     elif settings.local == "attention":
         sizes = (width, 2 * settings.hidden, settings.window, settings.local_attention)
-        layers.append(ConvolutionalAttention(*sizes))
+        layers.append(ConvolutionalAttention(*sizes, relu=settings.local_relu))
     layers += encoder_layers(
         settings.encoder,
         layers[-1].width if layers else width,
@@ -52,7 +52,8 @@ class Backbone(nn.Module):
         widths = self.embedders.widths
         self.fusion = Fusion(settings, widths, dropouts.dropout) if widths else None
         self.bert = bert
-        width = sum(part.width for part in (self.fusion, self.bert) if part)
+        self.bigrams = BigramEmbedder(settings.bigrams) if settings.bigrams else None
+        width = sum(part.width for part in (self.fusion, self.bert, self.bigrams) if part)
         width += 4 * settings.segmentation
         self.layers = _layers(settings, width)
         self.width: int = getattr(self.layers[-1], "width", 0) if self.layers else width
@@ -64,6 +65,8 @@ class Backbone(nn.Module):
         parts = [self.fusion(self.embedders(batch), mask)] if self.fusion else []
         if self.bert:
             parts.append(self.dropout(self.bert(batch)) if self.layers else self.bert(batch))
+        if self.bigrams:
+            parts.append(self.bigrams(batch))
         if self.settings.segmentation:
             places = self.settings.segment_scale * torch.eye(4, device=mask.device)
             parts.append(F.embedding(batch["segments"], places))

@@ -26,8 +26,11 @@ class Convolution(nn.Module):
 class ConvolutionalAttention(nn.Module):
     """Eq. 1–4, where x is a character's vector joined to its position in the window."""
 
-    def __init__(self, inputs: int, width: int, window: int, scoring: int = 0) -> None:
+    def __init__(
+        self, inputs: int, width: int, window: int, scoring: int = 0, *, relu: bool = False
+    ) -> None:
         super().__init__()
+        self.activation = nn.ReLU() if relu else nn.Identity()
         self.window, self.width, scoring = window, width, scoring or width
         self.positions = nn.Parameter(torch.eye(window))
         # W·[vector; position] is split in two, so each character is projected once, not per window.
@@ -48,7 +51,8 @@ class ConvolutionalAttention(nn.Module):
         pairs = self.centre(vectors)[:, :, None] + windows(self.neighbour(vectors), self.window)
         weights = self.softmax(self.v((pairs + places).tanh())[..., 0])[..., None]
         hidden = torch.cat([weights * windows(vectors, self.window), weights * self.positions], -1)
-        return self.kernel(hidden.flatten(2))  # the convolution and its sum-pooling in one product
+        # One product makes both the convolution and its sum-pooling.
+        return self.activation(self.kernel(hidden.flatten(2)))
 
 
 class GlobalAttention(nn.Module):

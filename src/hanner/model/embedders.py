@@ -86,6 +86,20 @@ class LexiconEmbedder(nn.Module):
         return (total if characters is None else total + characters) / 4
 
 
+class BigramEmbedder(nn.Module):
+    """Its vectors start at zero, and half are hidden in training, since most pairs are rare."""
+
+    width = 32
+
+    def __init__(self, size: int) -> None:
+        super().__init__()
+        self.learned = nn.Embedding.from_pretrained(torch.zeros(size, self.width), freeze=False)
+
+    def forward(self, batch: Batch) -> Tensor:
+        vectors = self.learned(batch["bigrams"])
+        return vectors * _kept(batch["bigrams"], 0.5)[..., None] * 2 if self.training else vectors
+
+
 class Embedders(nn.Module):
     """The streams that `settings.embeddings` names, each (batch, longest, its width)."""
 
@@ -103,8 +117,8 @@ class Embedders(nn.Module):
         if "C" in names and settings.ready_rows:
             self.character = ReadyTable(tables.character_count, width)
         elif "C" in names:
-            rate = dropouts.vector_dropout
-            self.character = CharacterTable(tables, vocabulary.characters, width, rate)
+            seen = vocabulary.characters if settings.learned_characters else np.empty(0, np.int64)
+            self.character = CharacterTable(tables, seen, width, dropouts.vector_dropout)
         self.letters: nn.Embedding | None = None
         if settings.latin_trigrams:
             rows = torch.zeros(CAPITAL + 1 + settings.latin_trigrams, width)

@@ -18,6 +18,8 @@ class NetworkSettings(Checked):
     """Whether characters and words have pretrained rows of that width, with no projection"""
     pooling: Literal["mean", "frequency", "sum"] = "mean"
     """How a set of words is pooled: `mean`, `frequency` (SoftLexicon) or `sum` (CLGP's Eq. 6)"""
+    learned_characters: bool = True
+    """Whether characters that occur in training get a learned vector beside their frozen one"""
     learned_words: bool = True
     """Whether words that occur twice in training get a learned vector too"""
     latin_trigrams: Count = 0
@@ -25,6 +27,9 @@ class NetworkSettings(Checked):
     with its two neighbours. The lexicon then matches only whole Latin words."""
     glyph_channels: Annotated[int, Field(ge=2)] = 16
     """The channels of the glyph CNN's first layer; the second has half as many"""
+    bigrams: Count = 0
+    """If not 0, each character with the next has one of so many learned vectors, which is joined
+    to the fused one"""
     segmentation: bool = False
     """Whether to add each character's place in its word (B, M, E or S), as jieba segments it"""
     segment_scale: Positive = 1.0
@@ -51,6 +56,8 @@ class NetworkSettings(Checked):
     """The number of characters in that layer's window"""
     local_attention: Count = 0
     """The width in which `attention` scores a window; 0 for that of its output"""
+    local_relu: bool = False
+    """Whether a ReLU follows `attention`, as one always follows `cnn`"""
     encoder: Literal["lstm", "gru", "cnn", "dilated", "transformer", "none"] = "lstm"
     """`lstm`, `gru`, `cnn`, `dilated` (residual convolutions), `transformer` or `none`"""
     hidden: Size = 96

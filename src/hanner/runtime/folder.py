@@ -88,6 +88,7 @@ class ModelFolder:
             lexicon=Lexicon.from_arrays(self.arrays(WORDS)) if "L" in embeddings else None,
             pooling=settings["pooling"],
             latin_trigrams=settings["latin_trigrams"],
+            bigrams=settings["bigrams"],
             pinyin=Pinyin(self.arrays(PINYIN)) if "P" in embeddings else None,
             segmentation=settings["segmentation"],
             states=FrozenBert(self.checked(FROZEN_BERT), characters.folding).of

@@ -51,6 +51,9 @@ IMPLIED_SETTINGS: dict[str, Any] = {
     "local_attention": 0,
     # Added in format 3.
     "latin_trigrams": 0,
+    "learned_characters": True,
+    "bigrams": 0,
+    "local_relu": False,
 }
 """The value that a setting had for a manifest that lacks it, whatever its default is now."""
 

@@ -15,6 +15,7 @@ _FAMILY = {
     "ready_rows": True,
     "pooling": "mean",
     "segmentation": False,
+    "bigrams": 0,
     "fusion": "concat",
     "bert": "",
     "local": "none",

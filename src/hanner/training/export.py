@@ -25,7 +25,7 @@ _AXES = {
     "lengths": {0: "batch"},
     **{
         name: {0: "batch", 1: "longest"}
-        for name in ("characters", "letters", "readings", "segments", "states")
+        for name in ("characters", "letters", "bigrams", "readings", "segments", "states")
     },
     **{name: {0: "items"} for name in ("words", "slots", "weights", "word_vectors")},
     "emissions": {0: "batch", 1: "longest"},

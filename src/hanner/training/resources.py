@@ -125,6 +125,7 @@ class Resources:
             lexicon=self.lexicon if "L" in settings.embeddings else None,
             pooling=settings.pooling,
             latin_trigrams=settings.latin_trigrams,
+            bigrams=settings.bigrams,
             pinyin=self.pinyin if "P" in settings.embeddings else None,
             segmentation=settings.segmentation,
             states=self.frozen_bert.of if settings.bert_states else None,
