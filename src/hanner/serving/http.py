@@ -116,7 +116,7 @@ def create_app(
     labels, metrics, queue = tagger.known_labels, _Metrics(), _Queue(max_queue)
     metrics.queued.set_function(lambda: queue.size)
     scheduler = Scheduler(tagger, threads or usable_cores(), metrics.characters.observe)
-    hiding = redaction.Redaction(tagger, threads or usable_cores())
+    hiding = redaction.Redaction(tagger, scheduler)
     page = "".join(render("service.html", labels=labels))
 
     async def answer(request: Request, body: bytes) -> Response:

@@ -3,7 +3,6 @@
 import asyncio
 import json
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 from fastapi import HTTPException, Request, Response
@@ -11,7 +10,7 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from hanner.errors import HannerError
 from hanner.serving.messages import MAX_TEXTS, Answer, validated
-from hanner.serving.scheduler import ROUND_CHARACTERS
+from hanner.serving.scheduler import ROUND_CHARACTERS, Scheduler
 from hanner.tagging.redaction.key import Key
 from hanner.tagging.redaction.redactor import Redactor
 from hanner.tagging.tagger import Tagger
@@ -56,11 +55,8 @@ def _restore(_: Tagger, body: bytes) -> dict[str, Any]:
 
 
 class Redaction:
-    """Large requests have threads of their own, so that no small one waits behind them."""
-
-    def __init__(self, tagger: Tagger, threads: int) -> None:
-        self._tagger = tagger
-        self._for_small, self._for_large = ThreadPoolExecutor(threads), ThreadPoolExecutor(threads)
+    def __init__(self, tagger: Tagger, scheduler: Scheduler) -> None:
+        self._tagger, self._scheduler = tagger, scheduler
         self.redact, self.restore = self._answering(_redact), self._answering(_restore)
 
     def _answering(self, work: Callable[[Tagger, bytes], dict[str, Any]]) -> Answer:
@@ -72,8 +68,8 @@ class Redaction:
             return json.dumps(result, ensure_ascii=False).encode(errors="backslashreplace")
 
         async def answer(_: Request, body: bytes) -> Response:
-            pool = self._for_small if len(body) <= _SMALL_BODY else self._for_large
-            content = await asyncio.wrap_future(pool.submit(encoded, body))
+            done = self._scheduler.whole(lambda: encoded(body), is_small=len(body) <= _SMALL_BODY)
+            content = await asyncio.wrap_future(done)
             return Response(content, 200, {"Cache-Control": "no-store"}, "application/json")
 
         return answer

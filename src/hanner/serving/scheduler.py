@@ -79,6 +79,10 @@ class Scheduler:
             self._for_large.submit(self._run, [request])
         return request.future
 
+    def whole(self, work: Callable[[], bytes], *, is_small: bool) -> Future[bytes]:
+        """Run work that cannot take turns, on the threads for its size."""
+        return (self._for_small if is_small else self._for_large).submit(work)
+
     def _work(self, texts: Iterable[Dated]) -> Iterator[Job | Text]:
         for given, today in texts:
             owner = self._tagger.steps.begin(given, today)
