@@ -355,6 +355,7 @@ stages:
       - data/pretraining/backbone
       - pipeline/pretraining/labels/dev.jsonl
       - pipeline/pretraining/labels/test.jsonl
+      - pipeline/pretraining/student/made_up/templates.yaml
       - pipeline/paths.py
       - pipeline/pretraining/held_out.py
       - pipeline/pretraining/labels/documents.py
@@ -365,9 +366,11 @@ stages:
       - pipeline/pretraining/sources.py
       - pipeline/pretraining/student/general.py
       - pipeline/pretraining/student/lessons.py
-      - pipeline/pretraining/student/names.py
+      - pipeline/pretraining/student/made_up/copies.py
+      - pipeline/pretraining/student/made_up/names.py
+      - pipeline/pretraining/student/made_up/templates.py
+      - pipeline/pretraining/student/made_up/variations.py
       - pipeline/pretraining/student/taught.py
-      - pipeline/pretraining/student/variations.py
       - pipeline/pretraining/student/vocabulary.py
       - pipeline/pretraining/student/word_lists.py
       - pipeline/pretraining/text.py

@@ -15,8 +15,8 @@ from pipeline.pretraining import params, paths
 from pipeline.pretraining.held_out import held_out_sieve
 from pipeline.pretraining.sentences import Sentence, plans_by_quota, sizes
 from pipeline.pretraining.student.lessons import Lessons
+from pipeline.pretraining.student.made_up.variations import variations
 from pipeline.pretraining.student.taught import MADE_UP, Taught
-from pipeline.pretraining.student.variations import variations
 
 _PATTERNS = 150_000
 _SURE = 0.8

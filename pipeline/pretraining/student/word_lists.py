@@ -19,6 +19,7 @@ from hanner.features.vectors import Vectors, read_spacy
 JIEBA = "jieba/dict.txt"
 CORE = "hanlp-core/CoreNatureDictionary.txt"
 PEOPLE = "hanlp-dict/persons.txt"
+SURNAMES = "hanlp-core/nr.txt"
 FOREIGNERS = "hanlp-core/nrf.txt"
 PLACES = "hanlp-dict/places.txt"
 DIVISIONS = [f"divisions/{level}.csv" for level in ("provinces", "cities", "areas", "streets")]
@@ -31,6 +32,7 @@ BRANDS = "company-names/short-forms.txt"
 LAWS = "laws/db.sqlite3"
 ENGLISH = "bert-base-cased/vocab.txt"
 _BRANDS_HEADER = 3
+_PLACEHOLDER = re.compile("市辖区|县|.*直辖县级行政区划")
 _CURATED = 20
 """The frequency of a name on a short list that has none, so that it gets a row."""
 
@@ -58,9 +60,14 @@ def _column(path: Path) -> Iterator[str]:
     return (row["name"] for row in csv.DictReader(_lines(path)))
 
 
+def _surnames(path: Path) -> Entries:
+    """Each line counts a word's roles in and around names. B is the role of a surname."""
+    found = (re.match(r"(\S+) (?:.* )?B (\d+)", line) for line in _lines(path))
+    return {match[1]: Entry(int(match[2]), "nr") for match in found if match}
+
+
 def _divisions(path: Path) -> Entries:
-    placeholder = re.compile("市辖区|县|.*直辖县级行政区划")
-    names = (name for name in _column(path) if not placeholder.fullmatch(name))
+    names = (name for name in _column(path) if not _PLACEHOLDER.fullmatch(name))
     return _names(names, "ns", 1 if path.stem == "streets" else _CURATED)
 
 
@@ -78,6 +85,7 @@ def _english(path: Path) -> Entries:
 
 _READERS: dict[str, Callable[[Path], Entries]] = {
     JIEBA: read_word_list,
+    SURNAMES: _surnames,
     FOREIGNERS: lambda path: _names(_lines(path), "nrf", 1),
     **dict.fromkeys(DIVISIONS, _divisions),
     COUNTRIES: lambda path: _names(re.split(r"[\s/:]", path.read_text("utf-8-sig")), "ns"),
@@ -98,6 +106,20 @@ def read_list(name: str) -> Entries:
         return _READERS[name](path)
     # THUOCL counts documents of another, much larger collection.
     return _tagged(_lines(path), 100 if name.startswith("thuocl") else 1)
+
+
+def division_chains() -> list[list[str]]:
+    """Each township under its parents, from the province down. A municipality has no city."""
+    tables = [list(csv.DictReader(_lines(fetch(SOURCES[name])))) for name in DIVISIONS]
+    names = {row["code"]: row["name"] for table in tables for row in table}
+    keys = ("provinceCode", "cityCode", "areaCode", "code")
+    chains = (dict.fromkeys(names[row[key]] for key in keys) for row in tables[-1])
+    return [[name for name in chain if not _PLACEHOLDER.fullmatch(name)] for chain in chains]
+
+
+def country_names() -> list[str]:
+    """The short name that opens each country's line, without its towns."""
+    return [line.split()[0] for line in _lines(fetch(SOURCES[COUNTRIES])) if "\t" in line]
 
 
 def list_names() -> list[str]:

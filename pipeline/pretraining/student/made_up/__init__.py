@@ -1,0 +1,1 @@
+"""Made-up labelled sentences, of the kinds that news and Wikipedia seldom have."""
