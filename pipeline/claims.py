@@ -46,9 +46,8 @@ class Gain(NamedTuple):
 
     @classmethod
     def between(cls, better: "pd.Series[float]", worse: "pd.Series[float]") -> "Gain":
-        return cls(
-            100 * (better.mean() - worse.mean()), 100 * math.hypot(better.sem(), worse.sem())
-        )
+        errors = (scores.std() / math.sqrt(len(scores)) for scores in (better, worse))
+        return cls(100 * (better.mean() - worse.mean()), 100 * math.hypot(*errors))
 
     def __str__(self) -> str:
         return f"{self.mean:+.1f}" + ("" if math.isnan(self.error) else f" ± {self.error:.1f}")

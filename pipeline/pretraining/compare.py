@@ -3,7 +3,6 @@
 import json
 from collections.abc import Callable, Sequence
 from itertools import accumulate
-from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -20,7 +19,6 @@ from pipeline.pretraining.conventions import AS_GENERAL, NAME_LABELS, UNSEEN, re
 
 System = Callable[[Sequence[Document]], list[Document]]
 
-CARD = Path("src/hanner/shipped/MODEL_CARD.md")
 SCORES = paths.FIGURES / "compare.json"
 _CORPORA = {name: AS_GENERAL[name] for name in ("uner-gsdsimp", "cmner", "msra")} | UNSEEN
 _LAC = {"PER": "PER", "nr": "PER", "LOC": "LOC", "ns": "LOC", "ORG": "ORG", "nt": "ORG"}
@@ -72,4 +70,6 @@ def compare(
         scores = json.loads(SCORES.read_bytes())["names"] | scores
     write_json(SCORES, {"names": scores})
     cells = [[name, *(f"{100 * f1:.1f}" for f1 in row.values())] for name, row in scores.items()]
-    fill(CARD, "pipeline.pretraining compare", markdown(["PER, LOC and ORG", *_CORPORA], cells))
+    fill(
+        paths.CARD, "pipeline.pretraining compare", markdown(["PER, LOC and ORG", *_CORPORA], cells)
+    )

@@ -238,6 +238,7 @@ stages:
       - pipeline/pretraining/text.py
       - pipeline/pretraining/tuning/corpora.py
       - pipeline/pretraining/tuning/gold.py
+      - pipeline/pretraining/tuning/labelling.py
       - pipeline/pretraining/tuning/mapping.py
       - pipeline/pretraining/tuning/network.py
       - pipeline/pretraining/tuning/teacher.py
@@ -321,6 +322,7 @@ stages:
       - pipeline/pretraining/text.py
       - pipeline/pretraining/tuning/corpora.py
       - pipeline/pretraining/tuning/gold.py
+      - pipeline/pretraining/tuning/labelling.py
       - pipeline/pretraining/tuning/mapping.py
       - pipeline/pretraining/tuning/network.py
       - pipeline/pretraining/tuning/teacher.py
@@ -376,6 +378,7 @@ stages:
       - pipeline/pretraining/text.py
       - pipeline/pretraining/tuning/corpora.py
       - pipeline/pretraining/tuning/gold.py
+      - pipeline/pretraining/tuning/labelling.py
       - pipeline/pretraining/tuning/mapping.py
       - pipeline/pretraining/tuning/network.py
       - pipeline/pretraining/tuning/teacher.py
@@ -410,6 +413,7 @@ stages:
       - src/hanner/features
       - src/hanner/files
       - src/hanner/model
+      - src/hanner/rules
       - src/hanner/runtime
       - src/hanner/scheme.py
       - src/hanner/training

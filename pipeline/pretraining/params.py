@@ -18,7 +18,7 @@ class Mixture(Checked):
 
 
 class Pretraining(Checked):
-    characters: Size
+    characters: Size | None
     state_weight: NonNegative
     least_word_count: Size
     settings: dict[str, Any]

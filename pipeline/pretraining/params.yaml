@@ -49,14 +49,14 @@ text:
   cpp-wiki: 700000
   drcd: 900000
   cmrc2018: 2000000
-  crud-news: 9200000
+  crud-news: 9900000
 
 regressed: 192
 words: 340000
 hidden_names: 0.4
 
 backbone:
-  characters: 20000000
+  characters: null
   state_weight: 1.0
   least_word_count: 6
   settings:

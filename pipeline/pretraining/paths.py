@@ -17,6 +17,7 @@ WORD_STATES = _DATA / "word-states"
 WORDS = _DATA / "words"
 BACKBONE = _DATA / "backbone"
 GENERAL = _DATA / "general"
+CARD = Path("src/hanner/shipped/MODEL_CARD.md")
 FIGURES = METRICS / "pretraining"
 
 

@@ -8,10 +8,10 @@ from pathlib import Path
 from hanner.rules import LABELS, QUANTITIES
 from hanner.tagging.tagger import Tagger
 from pipeline.pages import fill, markdown
+from pipeline.pretraining import paths
 from pipeline.pretraining.sources import texts_of
 
 SAMPLE = Path(__file__).with_name("rules_sample.jsonl")
-CARD = Path("src/hanner/shipped/MODEL_CARD.md")
 _GENRES = {"crud-news": "News", "lawbench": "Rulings", "weibo-text": "Posts"}
 
 
@@ -34,5 +34,5 @@ def rules() -> None:
         for genre, c in counts.items()
     ]
     table = markdown(["Rules", "Entities", "Precision", "Recall"], rows)
-    fill(CARD, "pipeline.pretraining rules", table)
+    fill(paths.CARD, "pipeline.pretraining rules", table)
     print(table)

@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 
+from hanner.errors import HannerError
 from hanner.files.writing import replacing
 from hanner.runtime.machine import usable_cores
 
@@ -25,6 +26,10 @@ def code_of(*writers: Any) -> list[Path]:
     return [file for found in each for file in found]
 
 
+def _checksum(texts: Sequence[str]) -> str:
+    return f"{zlib.crc32(ascii([*texts]).encode()):08x}"
+
+
 def sharded(texts: Sequence[str], size: int, folder: Path, recipe: Iterable[Path]) -> Shards:
     """Each shard's texts. Its name tells them and the `recipe` files, so no stale one is taken."""
     checksum = 0
@@ -32,7 +37,7 @@ def sharded(texts: Sequence[str], size: int, folder: Path, recipe: Iterable[Path
         checksum = zlib.crc32(path.read_bytes(), checksum)
     parts = (list(texts[i : i + size]) for i in range(0, len(texts), size))
     return {
-        folder / f"{index:04}-{zlib.crc32(ascii(part).encode(), checksum):08x}.npy": part
+        folder / f"{index:04}-{checksum:08x}-{_checksum(part)}.npy": part
         for index, part in enumerate(parts)
     }
 
@@ -52,16 +57,13 @@ def complete(shards: Shards, compute: Callable[[list[str]], np.ndarray]) -> None
         list(pool.map(write, [path for path in shards if not path.exists()]))
 
 
-def rows_by_text(folder: Path, texts: Sequence[str]) -> dict[str, np.ndarray]:
-    """Of shards that have a row for each character. The rows stay on disk until they are read.
-
-    While their stage is unfinished, this has the texts before the first shard that is missing.
-    """
-    found: list[np.ndarray] = []
-    for index, path in enumerate(sorted(folder.glob("*.npy"))):
-        if not path.name.startswith(f"{index:04}"):
-            break
-        rows, start = np.asarray(np.load(path, mmap_mode="r")), 0
-        while start < len(rows):
-            found.append(rows[start : (start := start + len(texts[len(found)]))])
-    return dict(zip(texts, found, strict=False))
+def rows_by_text(folder: Path, texts: Sequence[str], size: int) -> dict[str, np.ndarray]:
+    """Of shards that have a row for each character. The rows stay on disk until they are read."""
+    found: dict[str, np.ndarray] = {}
+    for index, start in enumerate(range(0, len(texts), size)):
+        part = texts[start : start + size]
+        if not (path := next(folder.glob(f"{index:04}-*-{_checksum(part)}.npy"), None)):
+            raise HannerError(f"{folder} lacks shard {index} of this text; finish its stage")
+        ends, rows = np.cumsum([*map(len, part)]), np.asarray(np.load(path, mmap_mode="r"))
+        found |= zip(part, np.split(rows, ends[:-1]), strict=True)
+    return found

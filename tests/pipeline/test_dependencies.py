@@ -1,4 +1,5 @@
 import ast
+from pathlib import Path
 
 import pytest
 import yaml
@@ -15,8 +16,9 @@ STAGES = [
 
 def file_of(module):
     base = ROOT / "src" if module.startswith("hanner") else ROOT
-    path = base.joinpath(*module.split(".")).with_suffix(".py")
-    return path if path.is_file() else None
+    path = base.joinpath(*module.split("."))
+    package = [path / "__init__.py"] * module.startswith("hanner.")
+    return next(filter(Path.is_file, [path.with_suffix(".py"), *package]), None)
 
 
 def imports(path):

@@ -119,7 +119,7 @@ def test_every_template_expands_and_leaves_no_markup(makers):
         r"\[\w \w \w/PER\]",
         r"民族[：:]汉族",
         r"/PER\]\[\w+/PER\]\[\w+/PER\]",
-        r"/ORG\]以\[\w+/ORG\]",
+        r"/ORG\][向对诉]\[\w+/ORG\]",
         r"\[\d+[栋幢]/LOC\]\[.单元/LOC\]\[\d+室/LOC\]",
         r"[一-鿿]\[[A-Z][a-z]+ [A-Z][a-z]+/PER\][一-鿿]",
         r"^[^\[]*[一-鿿][a-z]+[一-鿿][^\[]*$",

@@ -15,6 +15,7 @@ from hanner.errors import HannerError
 from hanner.features.build_lexicon import Entry
 from hanner.features.vectors import Vectors
 from hanner.runtime.engine import Engine
+from hanner.tagging import ordinary_words
 from hanner.training import loop
 from hanner.training.storage import load_model
 from pipeline.pretraining import __main__ as stages
@@ -138,10 +139,12 @@ def test_a_corpus_that_measures_transfer_teaches_general_alone(pretrained, monke
         stages.tune()
 
 
-def test_the_table_has_listed_words_and_the_teachers_names(pretrained):
+def test_the_table_has_listed_words_and_the_teachers_names(pretrained, monkeypatch):
     words = {word.text: word for word in read_vocabulary()[1]}
     assert [words[text].lists for text in ("王芳", "oslo")] == [["PER"], [word_lists.ENGLISH]]
     assert [words[text].is_only_found for text in ("王芳", "北京")] == [True, False]
+    monkeypatch.setattr(ordinary_words, "BACKBONE", paths.BACKBONE)
+    assert ordinary_words.ordinary_words.__wrapped__() == {"工作", "北京", "加入"}
 
 
 def test_a_hidden_word_leaves_the_others_their_mean():
@@ -171,15 +174,19 @@ def test_the_shipped_model_shares_the_backbones_tables_and_tags(pretrained, monk
 
 
 def test_the_teacher_reads_only_the_shards_that_are_missing(pretrained, monkeypatch):
-    first, second, *_ = shards = labelling.label_shards()
+    _, second, *_ = shards = labelling.label_shards()
     before, read, compute = second.read_bytes(), [], Teacher.read
     second.rename(stale := second.with_name("9999-stale.npy"))
-    assert [sentence.text for sentence in Taught().sentences] == shards[first]
-    with pytest.raises(HannerError, match="finish the stage label"):
+    with pytest.raises(HannerError, match="lacks shard 1"):
         stages.backbone()
     monkeypatch.setattr(Teacher, "read", lambda t, texts: read.extend(texts) or compute(t, texts))
     stages.label()
     assert (read, second.read_bytes(), stale.exists()) == (shards[second], before, False)
+
+
+def test_no_shard_is_taken_for_another_text(pretrained):
+    with pytest.raises(HannerError, match="lacks shard 0"):
+        labelling.labelled_rows([sentence.text for sentence in read_sentences()][::-1])
 
 
 @pytest.mark.parametrize("writer", [Teacher, Tokens, labelling.label, complete])

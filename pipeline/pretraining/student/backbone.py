@@ -1,5 +1,6 @@
 """Pretrain the backbone, and fold what it knows of characters and words into ready rows."""
 
+from bisect import bisect_left
 from dataclasses import replace
 from itertools import accumulate
 from pathlib import Path
@@ -9,7 +10,6 @@ import numpy as np
 import torch
 from safetensors.numpy import save_file
 
-from hanner.errors import HannerError
 from hanner.features.lexicon import Rows
 from hanner.files.writing import write_json
 from hanner.model.backbone import Backbone
@@ -60,14 +60,10 @@ def _save_folded(model: Model, out: Path) -> None:
         save_model(replace(model, settings=settings, resources=ready, backbone=folded), draft)
 
 
-def _first(characters: int, sentences: list[Sentence]) -> list[Sentence]:
+def _first(characters: int | None, sentences: list[Sentence]) -> list[Sentence]:
+    """The text is shuffled, so these are a fair sample."""
     ends = list(accumulate(len(sentence.text) for sentence in sentences))
-    if ends[-1] < characters:
-        raise HannerError(
-            f"backbone.characters is {characters}, and only {ends[-1]} are labelled; "
-            "lower it, or finish the stage label"
-        )
-    return sentences[: np.searchsorted(ends, characters) + 1]
+    return sentences[: bisect_left(ends, characters or ends[-1]) + 1]
 
 
 def backbone() -> None:

@@ -12,7 +12,7 @@ from hanner.training.export import write_network
 from hanner.training.storage import Model, load_model, save_model
 from pipeline.pretraining import paths
 
-CARD = "MODEL_CARD.md"
+CARD = paths.CARD.name
 
 
 def _save_halved(model: Model, folder: Path) -> ModelFolder:

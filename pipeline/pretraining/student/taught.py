@@ -6,14 +6,13 @@ import numpy as np
 
 from hanner.document import Document, Span
 from hanner.runtime.kernel.decoder import Decoder
-from hanner.scheme import tag_count
-from pipeline.pretraining import paths
+from hanner.scheme import IMPOSSIBLE, tag_count
 from pipeline.pretraining.labels.documents import LABELS
 from pipeline.pretraining.sentences import Sentence
-from pipeline.pretraining.shards import rows_by_text
 from pipeline.pretraining.text import read_sentences
 from pipeline.pretraining.tuning.corpora import OWN
 from pipeline.pretraining.tuning.gold import TRANSFER
+from pipeline.pretraining.tuning.labelling import labelled_rows
 from pipeline.pretraining.tuning.mapping import CONVENTIONS, tag_penalties
 from pipeline.pretraining.tuning.teacher import teacher_crf
 
@@ -25,9 +24,8 @@ _AT_ONCE = 2000
 
 class Taught:
     def __init__(self) -> None:
-        sentences, self.crf = read_sentences(), teacher_crf()
-        self._rows = rows_by_text(paths.LABELLED, [sentence.text for sentence in sentences])
-        self.sentences = [sentence for sentence in sentences if sentence.text in self._rows]
+        self.sentences, self.crf = read_sentences(), teacher_crf()
+        self._rows = labelled_rows([sentence.text for sentence in self.sentences])
 
     def for_the_backbone(self) -> list[Sentence]:
         return [sentence for sentence in self.sentences if sentence.source not in TRANSFER]
@@ -38,7 +36,7 @@ class Taught:
             return tag_penalties(sentence.document, OWN)
         scores = self._rows[sentence.text][:, :_TAGS].astype(np.float32)
         if sentence.source in CONVENTIONS:
-            scores += tag_penalties(sentence.document, sentence.source)
+            scores[tag_penalties(sentence.document, sentence.source) == IMPOSSIBLE] = IMPOSSIBLE
         return scores
 
     def states(self, sentence: Sentence) -> np.ndarray:

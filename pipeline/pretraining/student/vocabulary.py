@@ -38,6 +38,10 @@ class Word(NamedTuple):
     def is_only_found(self) -> bool:
         return any(name in LABELS for name in self.lists)
 
+    @property
+    def is_ordinary(self) -> bool:
+        return not (self.is_only_found or (self.lists and set(self.lists) <= word_lists.OF_NAMES))
+
 
 def read_vocabulary() -> tuple[list[str], list[Word]]:
     stored = json.loads(paths.VOCABULARY.read_bytes())

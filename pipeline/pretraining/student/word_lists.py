@@ -31,6 +31,8 @@ UNIVERSITIES = "universities/china_mainland_universities.json"
 BRANDS = "company-names/short-forms.txt"
 LAWS = "laws/db.sqlite3"
 ENGLISH = "bert-base-cased/vocab.txt"
+OF_NAMES = {FOREIGNERS, *DIVISIONS, *VENUES, COMPANIES, UNIVERSITIES, LAWS, ENGLISH}
+"""To be on these alone does not make a word an ordinary one."""
 _BRANDS_HEADER = 3
 _PLACEHOLDER = re.compile("市辖区|县|.*直辖县级行政区划")
 _CURATED = 20

@@ -71,6 +71,8 @@ def words() -> None:
     names = [*word_lists.list_names(), *LABELS]
     on_lists = _STRESS * np.array([[name in word.lists for name in names] for word in listed])
 
+    # Mean pooling needs no frequencies, so these only tell `ordinary_words` which to take.
+    frequencies = np.array([word.is_ordinary for word in listed], np.float16)
     points = code_points("".join(characters))
     tables = {
         "character_points": points,
@@ -81,7 +83,7 @@ def words() -> None:
     }
     files = {
         CHARACTERS: Characters(folding, points.astype(np.int32)).to_arrays(),
-        WORDS: Lexicon(Trie.build(spelled), np.ones(len(spelled), np.float16)).to_arrays(),
+        WORDS: Lexicon(Trie.build(spelled), frequencies).to_arrays(),
         VECTORS: {name: np.ascontiguousarray(table) for name, table in tables.items()},
     }
     with replacing(paths.WORDS) as draft:

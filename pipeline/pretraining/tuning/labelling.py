@@ -10,7 +10,7 @@ from hanner.features.characters import CODE_POINTS, Folding, Ints, code_points
 from hanner.features.variants import build_folding
 from hanner.files.writing import replacing
 from pipeline.pretraining import params, paths
-from pipeline.pretraining.shards import Shards, code_of, complete, sharded
+from pipeline.pretraining.shards import Shards, code_of, complete, rows_by_text, sharded
 from pipeline.pretraining.text import read_sentences
 from pipeline.pretraining.tuning.gold import TRANSFER
 from pipeline.pretraining.tuning.network import CharacterHead
@@ -55,6 +55,10 @@ def label_shards() -> Shards:
     texts = [sentence.text for sentence in read_sentences()]
     recipe = [*sorted(paths.TEACHER.iterdir()), paths.AXES, *code_of(label, *writers())]
     return sharded(texts, _SHARD_SENTENCES, paths.LABELLED, recipe)
+
+
+def labelled_rows(texts: Sequence[str]) -> dict[str, np.ndarray]:
+    return rows_by_text(paths.LABELLED, texts, _SHARD_SENTENCES)
 
 
 def label() -> None:

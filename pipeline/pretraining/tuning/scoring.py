@@ -13,6 +13,7 @@ from hanner.document import Document, with_labels
 from hanner.evaluation import scores
 from hanner.files.writing import write_json
 from hanner.runtime.machine import usable_cores
+from hanner.runtime.shipped import GENERAL
 from hanner.tagging.tagger import Tagger
 from pipeline.pages import fill, markdown
 from pipeline.pretraining import paths
@@ -22,6 +23,7 @@ from pipeline.pretraining.tuning.teacher import Teacher
 
 System = Callable[[Sequence[Document]], list[Document]]
 PAGE = Path("docs/research/labels.md")
+_COMMAND = f"pipeline.pretraining score --student {GENERAL}"
 _FOLDER = paths.FIGURES / "scores"
 _PUBLIC = ("uner-gsdsimp", "cmner", "msra")
 
@@ -62,6 +64,17 @@ def _table() -> str:
     return markdown(["Model", "Texts", "PER, LOC and ORG", *LABELS], rows)
 
 
+def _by_label(figures: scores.Scores) -> str:
+    """For each label that the model gives at all."""
+    shown = ("precision", "recall", "f1")
+    rows = [
+        [label, str(row["support"]), *(f"{100 * row[name]:.1f}" for name in shown)]
+        for label, row in figures["labels"].items()
+        if row["f1"]
+    ]
+    return markdown(["Label", "Entities", "Precision", "Recall", "F1"], rows)
+
+
 def score(
     student: Annotated[str, typer.Option(help="Score this model instead, such as general.")] = "",
 ) -> None:
@@ -73,4 +86,6 @@ def score(
         figures = _all_scores(_teacher)
     write_json(_FOLDER / f"{Path(student).name or 'teacher'}.json", figures)
     if student:
-        fill(PAGE, "pipeline.pretraining score --student general", _table())
+        fill(PAGE, _COMMAND, _table())
+    if student == GENERAL:
+        fill(paths.CARD, _COMMAND, _by_label(figures["test"]["all"]))

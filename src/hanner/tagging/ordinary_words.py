@@ -25,9 +25,10 @@ _MARGIN = 4
 
 @cache
 def ordinary_words() -> frozenset[str]:
-    """The lexicon's words of two to four characters, folded."""
+    """The lexicon's words of two to four characters, folded. A mere name has a frequency of 0."""
     with safe_open(BACKBONE / WORDS, "numpy") as file:
-        edges, is_word = file.get_tensor("edges")[:-1], file.get_tensor("words")[:-1] >= 0
+        edges, ids = file.get_tensor("edges")[:-1], file.get_tensor("words")[:-1]
+        is_word = (ids >= 0) & (file.get_tensor("frequencies")[ids] > 0)
     parents, points = np.divmod(edges, 1 << POINT_BITS)
     words: list[str] = []
     first, spellings = 0, np.zeros((1, 0), np.uint32)
@@ -42,7 +43,7 @@ def ordinary_words() -> frozenset[str]:
 
 @cache
 def compounds() -> Counter[str]:
-    """How many longer words start or end with each pair. The lexicon has no frequencies."""
+    """How many longer words start or end with each pair. The lexicon has no counts."""
     longer = [word for word in ordinary_words() if len(word) > 2]
     return Counter([word[:2] for word in longer] + [word[-2:] for word in longer])
 

@@ -107,7 +107,7 @@ words:
 
   # Places
   lucky: 金 阳 华 锦 翠 碧 东 新 龙 嘉 盛 和 安 康 福 瑞 祥 丰 泰 恒 宏 兴 鑫 达 源 海 云 天 星 德 润 美 景 悦 博 创 信 诚 汇 隆 通 远 佳 腾 凯 正 永 顺 辰 卓
-  place_word: 人民 解放 建设 中山 和平 文化 幸福 光明 胜利 朝阳 青年 长江 黄河 学府 科技 创业 迎宾 滨江 环城 友谊 团结 新华 振兴 花园 世纪 阳光 未来 时代 工业 香樟 银杏 梧桐
+  place_word: 人民 解放 建设 中山 和平 文化 光明 胜利 朝阳 青年 长江 黄河 学府 科技 创业 迎宾 滨江 环城 友谊 团结 新华 振兴 花园 世纪 阳光 未来 时代 工业 香樟 银杏 梧桐
   place_name: '{stem}^4 {lucky}{lucky}^3 {place_word}^2'
   road: '{place_name}[东|西|南|北|中||||||][路|路|路|大道|街|大街]^8 {short_city}[东|西||]路 {place_name}[巷|胡同|{numeral}路]'
   estate: >-
@@ -137,7 +137,7 @@ words:
     {town}{coined}{trade}{limited}^8 {coined}{trade}{limited}^3 {coined}[{trade}|][（{short_city}）|({short_city})]有限公司^2
     {town}{any_brand}{limited} {coined}{trade}{limited}{short_city}分公司 {short_city}{coined}[投资|企业管理]合伙企业（有限合伙）
   short_company: '{coined}[公司|公司|集团]^3 {coined}{trade}公司'
-  word_brand: 苹果 小米 联想 理想 长城 美的 大众 现代 统一 光明 平安 格力 锤子 荣耀 得力 海信 娃哈哈 完美 万达 先锋 安踏 白象 雪花 蓝月亮 老干妈 小鹏 红旗 吉利 中兴 东风 顺丰 圆通 字节 阿里 亚马逊 壳牌 奔驰
+  word_brand: 苹果 小米 联想 理想 长城 大众 现代 统一 光明 平安 格力 锤子 荣耀 得力 海信 娃哈哈 完美 万达 先锋 安踏 白象 雪花 蓝月亮 老干妈 小鹏 红旗 吉利 中兴 东风 圆通 字节 阿里 亚马逊 壳牌 奔驰
   firm: '{listed_company}^3 {brand}^2 {coined}[科技|股份|资本|电子|控股|生物|能源|药业|电器|地产|物流|证券|智能|医疗|食品|传媒]^4'
   seat: '{county}^3 {full_county} {city}'
   court: '{county}人民法院^3 {full_county}人民法院 {city}中级人民法院'
@@ -160,7 +160,7 @@ words:
     {county}{coined}[种植|养殖]专业合作社 {city}[{field}|物流|餐饮|软件|建筑]行业协会
   bank: '[中国|][工商|建设|农业]银行^3 [中国|招商|交通|兴业|民生|浦发|中信|光大|平安|华夏|邮储]银行^4 {short_city}[银行|农商银行]^2 [工|建|农|招]行'
   bank_branch: '{bank}[股份有限公司|||][{short_city}分行|{short_city}{place_name}支行|{place_name}支行|{county}支行]'
-  carrier: 顺丰 中通 圆通 韵达 申通 极兔 德邦 京东物流 顺丰速运 中通快递 中国邮政 {coined}[物流|快递|速运]
+  carrier: 中通 圆通 韵达 申通 极兔 德邦 京东物流 中通快递 中国邮政 {coined}[物流|快递|速运]
   co: <ORG:{company}>^4 <ORG:{short_company}> <ORG:{firm}>
   biz: <ORG:{firm}>^4 <ORG:{word_brand}> <ORG:{short_company}>
   small: <ORG:[{school}|{clinic}|{shop}|{shop}|{practice}|{bank_branch}]>
@@ -202,12 +202,12 @@ words:
   latin_person: >-
     {first_name}\s{family_name}^8 {first_name}\s{capital}.\s{family_name} {invented:title}\s{family_name}
     {pinyin_surname:title}\s{pinyin_given}^2 {pinyin_given}\s{pinyin_surname:title}
-  latin_brand: Google Microsoft Apple Amazon Intel IBM Oracle Siemens Bosch Samsung Sony Nike Tesla Meta Netflix Cisco SAP Dell Airbus Boeing Pfizer Toyota Adobe NVIDIA OpenAI Deloitte KPMG HSBC Visa Shell Uber IKEA Unilever Gartner Goldman\sSachs Morgan\sStanley General\sElectric
+  latin_brand: Google Apple Amazon Intel IBM Oracle Siemens Bosch Samsung Sony Nike Tesla Meta Netflix Cisco SAP Dell Airbus Boeing Pfizer Toyota Adobe NVIDIA OpenAI Deloitte KPMG HSBC Visa Shell Uber IKEA Unilever Gartner Goldman\sSachs Morgan\sStanley General\sElectric
   latin_stem: '{invented:title}^4 {english:title}[Tech|Soft|Link|Works|Wave|Labs|Data|Hub|AI|{english:title}]^3'
   latin_company: >-
     {latin_brand}^4 {latin_stem}^4 {latin_stem}\s[Inc.|Ltd.|LLC|GmbH|Corp.|Co.,\sLtd.|AG]^2
     [{latin_stem}|{last_name}|{english_name}|{english:title}\s{english:title}]\s[Capital|Group|Technologies|Systems|Partners|Labs|Holdings|Bank|Energy|Motors|Ventures|Research]^4
-  latin_city: London Paris Tokyo Berlin Sydney Boston Seattle Chicago Toronto Singapore Dubai Munich Seoul Bangkok Amsterdam Vancouver Melbourne Austin Dublin Zurich Milan Madrid Mumbai Osaka Shanghai Beijing Shenzhen California Texas Germany Japan Canada India France Vietnam Australia New\sYork San\sFrancisco Los\sAngeles Hong\sKong San\sJose Palo\sAlto Kuala\sLumpur Silicon\sValley New\sZealand
+  latin_city: London Paris Tokyo Berlin Sydney Boston Seattle Chicago Toronto Singapore Dubai Munich Seoul Bangkok Amsterdam Vancouver Melbourne Austin Dublin Zurich Milan Madrid Mumbai Osaka Shanghai Beijing Shenzhen California Texas Germany Japan Canada India France Vietnam Australia New\sYork Los\sAngeles Hong\sKong San\sJose Palo\sAlto Kuala\sLumpur Silicon\sValley New\sZealand
   latin_place: '{latin_city}^8 {syllable:title}[ville|burg|ford|field|port] {english_name}\s[Street|Road|Avenue|Park|Bay|Island|County]^2'
   model: '{capital}{count}[\sPro|\sMax|\sPlus|\sUltra|||] {capital}{capital}-{n}{d}0 {n}{d}00{capital}'
   eper: <PER:{latin_person}>^10 <PER:{first_name}>^6 <PER:{latin_person:upper}> <PER:{first_name:lower}> <PER:{latin_person:lower}>
@@ -237,7 +237,7 @@ words:
   prose: '{phrase}\s{phrase} {phrase}\s{prose}'
 
   # The labels of fields
-  person_field: 姓名^4 姓\s\s名 联系人^3 经办人 负责人 申请人 收件人 收货人 寄件人 审核人 审批人 制表人 填表人 报销人 开票人 收款人 复核 签字 签名 户名 患者 学生姓名 客户姓名 紧急联系人 投保人 被保险人 承租人 借款人 担保人 委托人 授权代表 记录人 主讲人 作者 验收人 面试官 对接人 持卡人 监护人 编制 校对 批准 业主 配偶
+  person_field: 姓名^4 姓\s\s名 联系人^3 经办人 负责人 申请人 收件人 收货人 寄件人 审核人 审批人 制表人 填表人 报销人 开票人 收款人 复核 签字 签名 户名 患者 学生姓名 客户姓名 投保人 被保险人 承租人 借款人 担保人 委托人 授权代表 记录人 主讲人 作者 验收人 面试官 对接人 持卡人 监护人 编制 校对 批准 业主 配偶
   title_field: <TITLE:[法定代表人|法定代表人|项目经理|主治医师|班主任|指导教师|会计|出纳|业务员|司机|客户经理|责任编辑|主持人|总监理工程师|护士|导师|收银员]>
   org_field: 甲方^2 乙方^2 单位名称 公司名称 工作单位 供应商 客户名称 采购人 中标单位 建设单位 施工单位 承包方 发包方 出租方 购买方 销售方 收款单位 付款方 发票抬头 主办单位 承办单位 委托方 申报单位 用人单位 甲方（盖章） 乙方（供方） 生产厂家 投标人
   address_field: 地址^3 住址 住所地 收货地址 注册地址 通讯地址 家庭住址 办公地点 户籍地址 送达地址 项目地点 寄件地址 经营场所 现居住地 地\s\s址
@@ -246,7 +246,7 @@ lines:
   # One field of a form, with its value
   named_field: |-
     {person_field}{=colon}{signed}^8
-    {person_field}[（签字）|（签章）]{=colon}{signed}
+    {person_field}[（签字）|（盖章）]{=colon}{signed}
     【{person_field}】{per}
     {person_field}（{per}）
     {title_field}{=colon}{signed}^3
@@ -399,7 +399,6 @@ lines:
 
   organisations: |-
     {employer}[与|和|同|跟]{org}[签署战略合作协议|签订了《{contract}》|达成和解|共建实验室|存在关联关系]。^4
-    {employer}以{employer}[违约|拖欠货款|侵权|未按期交货]为由[提起诉讼|申请仲裁|解除合同]。^2
     {employer}向{org}[支付{money}|采购{goods}|发出《[催款函|询证函|律师函|解除合同通知书]》|供货|借款{money}|捐赠{goods}]。^3
     {gov}对[{co}|{small}][作出行政处罚|进行了检查|立案调查|罚款{money}]。^3
     {employer}[诉|起诉|状告]{employer}[买卖合同纠纷案|不正当竞争|侵害商标权]^2
@@ -415,7 +414,6 @@ lines:
     {biz}[的股价|的市值|的销量|的营收|的市场份额|今年的利润][大涨|下滑了{nn}%|超过了{biz}|不如{biz}|再创新高]。^2
     [我|他|她|我同学][在|去了|入职了|刚离开|想跳槽到]{biz}[，做{business_title}|，待遇还不错|]。^2
     [买|选|用|换成]{biz}[还是{biz}好|的{goods}怎么样|的吧，售后好]^2
-    [孩子|我女儿|他弟弟]在<ORG:{school}>[上学|读书|就读][，{clause}|]。
     <ORG:{school}>[举行开学典礼|召开家长会|开展消防演练|的{called}很负责|招聘<TITLE:[教师|保育员|保安]>]。^2
     [他|患者|伤者|老人][被送往|在|转入|曾到]<ORG:{clinic}>[治疗|就诊|做了检查|住院]。^2
     [我|他|当事人|{per}]在<ORG:{shop}>[消费了{money}|办了张卡|打工|付了款|干了{numeral}年]。^2
@@ -513,7 +511,7 @@ lines:
     {someone}[在吗|到了吗|你看下{matter}|辛苦了]^2
     {matter}[发你了|我改好了|{when}给你|已经给{someone}了]^2
   speech: |-
-    [喂|喂你好|你好|您好]{um}[是|请问是]{called}[吗|吧]{um}我是[<ORG:{carrier}>的<TITLE:快递员>|<ORG:{carrier}>的|送外卖的|物业的]{um}[你的快递到了|东西给你放门口了|我到<LOC:{estate}>了|麻烦下来取一下]{ah}^3
+    [喂|你好|您好]{um}[是|请问是]{called}[吗|吧]{um}我是[<ORG:{carrier}>的<TITLE:快递员>|<ORG:{carrier}>的|送外卖的|物业的]{um}[你的快递到了|东西给你放门口了|我到<LOC:{estate}>了|麻烦下来取一下]{ah}^3
     [您好|喂您好]{um}这里是[<ORG:{bank}>|{biz}|{small}]{um}[我是<TITLE:[客服|客户经理]>{someone}|工号{dddd}|我姓{sur}][请问有什么可以帮您|想跟您做个回访|您有一笔账单逾期了]^3
     {um}我叫{um}{hard}{um}[手机号是{phone}|我想查一下订单|我要投诉|之前打过电话|住在{local}]^3
     [我姓|免贵姓|他姓]{=one_sur}{um}[你叫我小{=one_sur}就行|电话是{phone}|名字不记得了]
