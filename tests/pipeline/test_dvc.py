@@ -66,7 +66,8 @@ class Repository:
 @pytest.fixture(scope="module")
 def first_run(tmp_path_factory):
     path = tmp_path_factory.mktemp("dvc") / "repository"
-    for name in [*_COPIED, "docs/research/published.csv", "docs/research/runs.md"]:
+    pages = [f"docs/research/{name}" for name in ("published.csv", "results.md", "runs.md")]
+    for name in [*_COPIED, *pages]:
         (path / name).parent.mkdir(parents=True, exist_ok=True)
         (shutil.copytree if (ROOT / name).is_dir() else shutil.copy)(ROOT / name, path / name)
     for weights in path.glob("src/hanner/shipped/**/*.safetensors"):
