@@ -83,8 +83,9 @@ def backbone() -> None:
     head = CrfHead(network.width, LABELS)
     model = Model(settings=settings, resources=resources, backbone=network, head=head)
     every, size = [np.arange(len(texts))], settings.training.batch_characters
+    lengths = [len(text) for text in texts]
     plans = [
-        planned(every, [*map(len, texts)], size, 10**9, (given.seed, epoch))
+        planned(every, lengths, size, 10**9, (given.seed, epoch))
         for epoch in range(settings.training.epochs)
     ]
     with Lessons(taught, sentences, plans, chosen.state_weight).taught_to(model) as figures:
