@@ -60,10 +60,9 @@ class _ShapedBert(nn.Module):
         self.bert, self.shapes = bert, nn.Parameter(torch.zeros(SHAPES, bert.width))
 
     def forward(self, batch: Batch) -> Tensor:
-        encoder = self.bert.encoder
         shapes = nn.functional.embedding(batch["shapes"], self.shapes, padding_idx=0)
-        vectors = encoder.get_input_embeddings()(batch["tokens"]) + shapes
-        return encoder(inputs_embeds=vectors, attention_mask=batch["visible"])[0]
+        vectors = self.bert.encoder.get_input_embeddings()(batch["tokens"]) + shapes
+        return self.bert.encoded(vectors, batch["visible"])
 
 
 class TunedBert(nn.Module):

@@ -55,7 +55,10 @@ def tune() -> None:
             return network.emissions(to_batch(tokens([sentence]), worker.device))
 
         network.eval()
-        return float(score(dev, [network.head.tagged(d.text, emissions) for d in dev])["f1"])
+        # Weights that autocast has converted are kept until the outermost block ends.
+        with torch.autocast(worker.device.type, enabled=False):
+            found = [network.head.tagged(document.text, emissions) for document in dev]
+        return float(score(dev, found)["f1"])
 
     code = code_of(tune, plans_by_quota, tag_penalties, TunedBert, Tokens)
     checkpoint = checkpoint_path(network, code, given.tuning, given.seed, gold)

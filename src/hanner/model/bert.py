@@ -10,7 +10,7 @@ from torch.nn import functional as F
 
 from hanner.corpus.downloads import pinned_revision
 from hanner.errors import HannerError, needs
-from hanner.model.dropout import Dropout
+from hanner.model.dropout import Dropout, InPlaceOfTorchDropout
 from hanner.model.inputs import Batch, Pretrained, mask_of
 from hanner.model.quantised_bert import write_quantised
 
@@ -105,7 +105,11 @@ class BertEmbedder(nn.Module):
         ones = mask[:, :1]
         vectors = torch.cat([opening * ones, vectors, closing * ones], dim=1)
         visible = torch.cat([ones, ones, mask], dim=1)[..., 0].long()
-        return self.encoder(inputs_embeds=vectors, attention_mask=visible)[0][:, 1:-1]
+        return self.encoded(vectors, visible)[:, 1:-1]
+
+    def encoded(self, vectors: Tensor, visible: Tensor) -> Tensor:
+        with InPlaceOfTorchDropout():
+            return self.encoder(inputs_embeds=vectors, attention_mask=visible)[0]
 
 
 class StatesEmbedder(nn.Module):
