@@ -11,8 +11,8 @@ from torch.testing import assert_close
 
 from hanner.model.crf import CRF
 from hanner.runtime.kernel.decoder import FORBIDDEN, OUTSIDE, Decoder
-from hanner.scheme import tag_ids
-from hanner.training.targets import UNKNOWN, gold_loss, partial_loss, soft_loss
+from hanner.scheme import IMPOSSIBLE, tag_ids
+from hanner.training.targets import gold_loss, soft_loss
 
 LETTERS = "OBIESbies"
 ENTITY = re.compile("BI*E|S|bi*e|s")
@@ -114,9 +114,11 @@ def test_the_tags_left_out_among_200_labels_change_no_score(scale):
         == crf.decode(emissions, torch.ones(emissions.shape[:2], dtype=torch.bool))[0]
     )
     for span, score in (entities | rivals).items():
-        known = torch.full((1, 12), UNKNOWN)
-        known[0, slice(*span[:2])] = torch.from_numpy(tag_ids(12, [span])[slice(*span[:2])])
-        exact = (-partial_loss(crf, emissions, known, lengths)).exp().item()
+        agreeing, (start, end, _) = emissions.clone(), span
+        tags = torch.from_numpy(tag_ids(12, [span]))[start:end, None]
+        agreeing[0, start:end] += IMPOSSIBLE * (torch.arange(801) != tags)
+        every, right = (crf.log_partition(crf.chain(e, lengths)) for e in (emissions, agreeing))
+        exact = (right - every).exp().item()
         assert score == pytest.approx(exact, abs=1e-3)
 
 
@@ -167,12 +169,3 @@ def test_the_soft_loss_is_the_cross_entropy_over_all_paths(seed):
 
     soft_loss(teacher, theirs.requires_grad_(), *targets, lengths).backward()
     assert max(value.grad.abs().max() for value in (theirs, *teacher.parameters())) < 1e-5
-
-
-def test_the_partial_loss_sums_the_paths_that_agree():
-    torch.manual_seed(0)
-    crf, emissions, lengths = CRF(1), torch.randn(1, 4, 5), torch.tensor([4])
-    paths = torch.tensor([(a, 1, 3, b) for a in range(5) for b in range(5)])
-    each = torch.stack([gold_loss(crf, emissions, path[None], lengths) for path in paths])
-    known = torch.tensor([[UNKNOWN, 1, 3, UNKNOWN]])
-    assert_close(partial_loss(crf, emissions, known, lengths), -(-each).logsumexp(0))

@@ -9,7 +9,7 @@ from torch.testing import assert_close
 
 from hanner.features.pinyin import ALPHABET
 from hanner.model.can import ConvolutionalAttention, GlobalAttention
-from hanner.model.dropout import Dropout
+from hanner.model.dropout import Dropout, InPlaceOfTorchDropout
 from hanner.model.embedders import LexiconEmbedder
 from hanner.model.encoders import Recurrent
 from hanner.model.fusion import CrossAttention, Fusion, partners
@@ -173,6 +173,16 @@ def test_dropout_keeps_the_mean():
     assert float((dropped == 0).float().mean()) == pytest.approx(0.25, abs=0.01)
     assert float(dropped.mean()) == pytest.approx(1, abs=0.01)
     assert Dropout(0.25).eval()(torch.ones(50)).all()
+
+
+def test_other_libraries_layers_take_our_dropout():
+    layer, ones = torch.nn.Dropout(0.25), torch.ones(20, 50)
+    torch.manual_seed(0)
+    expected = Dropout(0.25)(ones)
+    torch.manual_seed(0)
+    with InPlaceOfTorchDropout():
+        assert torch.equal(layer(ones), expected)
+        assert torch.equal(layer.eval()(ones), ones)
 
 
 def test_muon_keeps_a_matrixs_directions_and_evens_their_sizes():

@@ -38,7 +38,7 @@ def test_a_few_labels_reach_words_that_they_never_show(backbone, tmp_path):
         ["苹果", "香蕉", "葡萄", "西瓜", "橙子"], ["足球", "音乐", "电脑", "旅游", "数学"]
     )
     unseen = liking(["草莓", "芒果", "荔枝"], ["篮球", "绘画", "物理"])
-    train(seen, seen, tmp_path, settings=resolve("pretrained"), parent=backbone, words=None)
+    train(seen, seen, tmp_path, settings=resolve("pretrained"), parent=backbone)
     found = hanner.load(tmp_path).tag_many(document.text for document in unseen)
     assert list(map(spans_of, found)) == [list(document.spans) for document in unseen]
 

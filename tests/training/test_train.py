@@ -222,8 +222,15 @@ def test_a_cpu_takes_bf16_where_it_pays(monkeypatch, model, precision, has_bf16,
     assert Worker(torch.device("cpu")).autocast_type(settings) == expected
 
 
-@pytest.mark.parametrize(("width", "expected"), [(32, None), (300, torch.bfloat16)])
-def test_a_wide_global_attention_takes_bf16(monkeypatch, width, expected):
+@pytest.mark.parametrize(
+    ("overrides", "expected"),
+    [
+        ({"global_attention": 32}, None),
+        ({"global_attention": 300}, torch.bfloat16),
+        ({"global_attention": 32, "batch_characters": 5000}, torch.bfloat16),
+    ],
+)
+def test_large_products_take_bf16(monkeypatch, overrides, expected):
     monkeypatch.setattr(torch.cpu, "_is_avx512_bf16_supported", lambda: True)
-    settings = resolve("can", overrides={"global_attention": width})
+    settings = resolve("can", overrides=overrides)
     assert Worker(torch.device("cpu")).autocast_type(settings) == expected

@@ -32,16 +32,22 @@ from pipeline.pretraining.tuning.mapping import tag_penalties
 class _Pupil(nn.Module):
     """A network's loss on the teacher's tags and, with a `state_weight`, on its states."""
 
-    def __init__(self, network: Network, regressed: int, state_weight: float) -> None:
+    def __init__(
+        self, network: Network, regressed: int, state_weight: float, autocast: torch.dtype | None
+    ) -> None:
         super().__init__()
-        self.network, self.state_weight = network, state_weight
+        self.network, self.state_weight, self.autocast = network, state_weight, autocast
         self.regression = nn.Linear(network.backbone.width, regressed) if state_weight else None
 
     def forward(self, batch: Batch) -> Tensor:
-        states, head = self.network.backbone(batch), self.network.head
-        loss = soft_loss(head.crf, head(states), batch["tags"], batch["moves"], batch["lengths"])
-        if self.regression:
-            errors = self.regression(states[mask_of(batch)]) - batch["imitated"].float()
+        device, head = batch["lengths"].device.type, self.network.head
+        with torch.autocast(device, self.autocast, self.autocast is not None):
+            states = self.network.backbone(batch)
+            guesses = self.regression(states)[mask_of(batch)] if self.regression else None
+        emissions = head(states.float())
+        loss = soft_loss(head.crf, emissions, batch["tags"], batch["moves"], batch["lengths"])
+        if guesses is not None:
+            errors = guesses.float() - batch["imitated"].float()
             loss = loss + self.state_weight * errors.square().mean(dim=1).sum()
         return loss * batch["weight"]
 
@@ -76,7 +82,8 @@ class Lessons:
         """Train `model`, and give the run's figures. Its checkpoint stays until the block ends."""
         given, settings, featuriser = params.load(), model.settings.training, model.featuriser()
         worker, dev = Worker(choose_device(given.device)), read_labelled("dev")
-        pupil = _Pupil(model.network, given.regressed, self.state_weight)
+        autocast = worker.autocast_type(model.settings)
+        pupil = _Pupil(model.network, given.regressed, self.state_weight, autocast)
         # The table has the names of this very text, and would have far fewer of a user's.
         found = np.flatnonzero([word.is_only_found for word in read_vocabulary()[1]])
         weight = np.array(1 / settings.batch_characters, np.float32)
@@ -98,7 +105,7 @@ class Lessons:
         plans = [np.concatenate(plan).tobytes() for plan in self.plans]
         run = (settings, given.hidden_names, self.state_weight, self.sentences, plans, shards)
         checkpoint = checkpoint_path(pupil, files, given.seed, run)
-        stepper = Stepper(pupil, settings, worker, sum(map(len, self.plans)))
+        stepper = Stepper(pupil, settings, worker, sum(map(len, self.plans)), autocast)
         with flushing_denormals():
             history = Loop(
                 stepper=stepper,

@@ -12,6 +12,8 @@ from hanner.errors import HannerError, quote
 
 logger = logging.getLogger(__name__)
 
+DROPPED = "O"
+
 
 def parse_relabel(assignments: Iterable[str]) -> dict[str, str]:
     names: dict[str, str] = {}
@@ -29,7 +31,7 @@ def relabel(document: Document, names: Mapping[str, str]) -> Document:
     if not names:
         return document
     spans = (span._replace(label=names.get(span.label, span.label)) for span in document.spans)
-    return replace(document, spans=distinct(span for span in spans if span.label != "O"))
+    return replace(document, spans=distinct(span for span in spans if span.label != DROPPED))
 
 
 def report_unused(names: Iterable[str], present: Iterable[str]) -> None:

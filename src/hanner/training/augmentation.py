@@ -1,7 +1,6 @@
-"""New labelled text from old: other mentions, lists of names, and no punctuation."""
+"""New labelled text from old: other mentions, misspellings, and lists of names."""
 
 import random
-import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
@@ -15,7 +14,6 @@ Part = tuple[str, str | None]
 
 _SWAP = 0.8
 _MISSPELT_IN_MENTION, _MISSPELT_OUTSIDE = 0.1, 0.02
-_PUNCTUATION = re.compile(r"[，。、；：！？“”‘’（）《》,;:!?\"]+")
 
 
 def parts_of(document: Document) -> Iterator[Part]:
@@ -58,15 +56,11 @@ class Augmenter:
         swaps = self.chance.random() < _SWAP
         return [(self.chance.choice(self.mentions[label]) if swaps else mention, label)]
 
-    def varied(self, document: Document, *, punctuation: str | None = None) -> Document:
-        """With other mentions, and with `punctuation`, if given, for each mark between them."""
+    def varied(self, document: Document) -> Document:
+        """With other mentions."""
         parts: list[Part] = []
         for text, label in parts_of(document):
-            if label:
-                parts += self.swapped(text, label)
-            else:
-                between = text if punctuation is None else _PUNCTUATION.sub(punctuation, text)
-                parts.append((between, None))
+            parts += self.swapped(text, label) if label else [(text, None)]
         return joined(parts)
 
     def misspelt(self, document: Document) -> str:

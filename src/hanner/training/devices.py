@@ -16,8 +16,8 @@ from hanner.training.settings import Settings
 
 logger = logging.getLogger(__name__)
 
-_BF16_WIDTH = 256
-"""On a CPU, narrower layers lose more to the casts than they gain in the products."""
+_BF16_WIDTH, _BF16_BATCH = 256, 4000
+"""On a CPU, smaller products gain less than their casts cost."""
 
 
 @dataclass(frozen=True)
@@ -50,7 +50,8 @@ class Worker:
             native = torch.cuda.is_bf16_supported(including_emulation=False)
             return torch.bfloat16 if native else torch.float16
         widest = max(network.hidden, network.global_attention, network.glyph_channels)
-        pays = network.tunes_bert or widest >= _BF16_WIDTH
+        is_large = widest >= _BF16_WIDTH or settings.training.batch_characters >= _BF16_BATCH
+        pays = network.tunes_bert or is_large
         return torch.bfloat16 if pays and torch.cpu._is_avx512_bf16_supported() else None
 
 

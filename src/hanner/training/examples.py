@@ -20,28 +20,21 @@ from hanner.runtime.padded import batch_pairs
 from hanner.scheme import tag_count, tag_ids
 from hanner.training.model_labelled import ModelLabelled
 from hanner.training.settings import Settings, TrainingSettings
-from hanner.training.targets import UNKNOWN
 
 logger = logging.getLogger(__name__)
 
-OUTSIDE = "O"
 MAX_DEPTH = 6
 _LEAST_SHARE = 0.005
-_REHEARSAL = 3
-"""The last kind of sentence, after gold, partial and model-labelled ones."""
+_REHEARSAL = 2
+"""The last kind of sentence, after gold and model-labelled ones."""
 
 
 def _pieces(documents: Sequence[Document]) -> list[Document]:
     return [p for d in documents for p in training_pieces(d) if p.spans or p.text.strip()]
 
 
-def _tags(piece: Document, labels: list[str], *, is_partial: bool) -> Ints:
-    spans = [span for span in piece.spans if not (is_partial and span.label == OUTSIDE)]
-    tags = tag_ids(len(piece.text), ((s, e, labels.index(label)) for s, e, label in spans))
-    known = np.full(len(tags), not is_partial)
-    for start, end, _ in piece.spans:
-        known[start:end] = True
-    return np.where(known, tags, UNKNOWN)
+def _tags(length: int, spans: Sequence[Span], labels: list[str]) -> Ints:
+    return tag_ids(length, ((start, end, labels.index(label)) for start, end, label in spans))
 
 
 def depth_for(documents: Sequence[Document]) -> int:
@@ -62,8 +55,7 @@ def depth_for(documents: Sequence[Document]) -> int:
 def _layered(piece: Document, labels: list[str], depth: int) -> Ints:
     """(characters, depth)."""
     flat = [*layers(piece.spans), *[list[Span]()] * depth][:depth]
-    each = [_tags(Document(piece.text, tuple(spans)), labels, is_partial=False) for spans in flat]
-    return np.stack(each, axis=1)
+    return np.stack([_tags(len(piece.text), spans, labels) for spans in flat], axis=1)
 
 
 def frequent_vocabulary(texts: Sequence[str], featuriser: Featuriser, least: int) -> Vocabulary:
@@ -99,8 +91,6 @@ class Material:
 
     gold: Sequence[Document]
     unmarked: Unmarked = field(default_factory=dict)
-    partial: Sequence[Document] = ()
-    """Of these only the spans are known, and one labelled O is no entity."""
     model_labelled: ModelLabelled | None = None
     rehearsal: ModelLabelled | None = None
     """What a parent makes of other text. Each epoch takes the next part of it."""
@@ -109,7 +99,7 @@ class Material:
         """What tells this from other material, in any process."""
         unmarked = [sorted(labels) for labels in self.unmarked.values()]
         taught = [part and part.digest() for part in (self.model_labelled, self.rehearsal)]
-        return self.gold, self.partial, unmarked, taught
+        return self.gold, unmarked, taught
 
 
 class Examples:
@@ -118,26 +108,24 @@ class Examples:
     def __init__(
         self, material: Material, labels: list[str], featuriser: Featuriser, depth: int = 1
     ) -> None:
-        gold, partial = _pieces(material.gold), [p for p in _pieces(material.partial) if p.spans]
+        gold = _pieces(material.gold)
         self.featuriser, self._labels, self._depth = featuriser, labels, depth
-        self._teachers = (None, None, material.model_labelled, material.rehearsal)
-        kinds = [gold, partial, *(part.documents if part else [] for part in self._teachers[2:])]
+        self._teachers = (None, material.model_labelled, material.rehearsal)
+        kinds = [gold, *(part.documents if part else [] for part in self._teachers[1:])]
         self._bounds = np.cumsum([0, *map(len, kinds)])
         self._sentences = list(chain.from_iterable(kinds))
         self.texts = [sentence.text for sentence in self._sentences]
         self.lengths = [len(text) for text in self.texts]
         self._characters = sum(self.lengths[: self._bounds[_REHEARSAL]])
         self.tags = [
-            _tags(piece, labels, is_partial=False) if depth == 1 else _layered(piece, labels, depth)
-            for piece in gold
+            _tags(len(p.text), p.spans, labels) if depth == 1 else _layered(p, labels, depth)
+            for p in gold
         ]
-        self.tags += [_tags(piece, labels, is_partial=True) for piece in partial]
         never = frozenset(labels).difference(labels_of(gold))
         self._unknown = [never | material.unmarked.get(piece, frozenset()) for piece in gold]
         for teacher, kind in zip(self._teachers[1:], kinds[1:], strict=True):
-            self._unknown += [frozenset(labels) - {*(teacher.labels if teacher else labels)}] * len(
-                kind
-            )
+            if teacher:
+                self._unknown += [frozenset(labels).difference(teacher.labels)] * len(kind)
 
     def vocabulary(self, settings: NetworkSettings) -> Vocabulary:
         lookup = (
@@ -179,4 +167,4 @@ class Examples:
         tags = np.zeros((*inputs["characters"].shape, *self.tags[batch[0]].shape[1:]), np.int64)
         for row, index in enumerate(batch):
             tags[row, : self.lengths[index]] = self.tags[index]
-        return inputs | {"partial_tags" if kind else "tags": tags}
+        return inputs | {"tags": tags}

@@ -13,7 +13,7 @@ from itertools import accumulate
 
 from hanner.corpus.downloads import SOURCES, fetch
 from hanner.corpus.nesting import distinct
-from hanner.corpus.relabelling import relabel
+from hanner.corpus.relabelling import DROPPED, relabel
 from hanner.document import Document, Span
 from hanner.evaluation.scores import predict
 from hanner.model.network import CrfHead
@@ -21,7 +21,6 @@ from hanner.runtime.engine import Engine
 from hanner.tagging.tagger import Tagger
 from hanner.training.devices import own_device
 from hanner.training.distillation.labelling import model_labelled
-from hanner.training.examples import OUTSIDE
 from hanner.training.model_labelled import ModelLabelled
 from hanner.training.storage import Model, eager_engine
 
@@ -33,11 +32,11 @@ _SHARE_OF_MARKS, _SHARE_OF_RARE = 0.12, 0.12
 
 def with_head_relabelled(parent: Model, names: Mapping[str, str]) -> Model:
     """With its labels renamed, merged or dropped. Of merged ones, the first gives its weights."""
-    parent = replace(parent, rules=tuple(r for r in parent.rules if names.get(r) != OUTSIDE))
+    parent = replace(parent, rules=tuple(r for r in parent.rules if names.get(r) != DROPPED))
     renamed = [names.get(label, label) for label in parent.labels]
     if not parent.head or renamed == parent.labels:
         return parent
-    labels = [label for label in dict.fromkeys(renamed) if label != OUTSIDE]
+    labels = [label for label in dict.fromkeys(renamed) if label != DROPPED]
     tags = [0, *(4 * renamed.index(label) + part for label in labels for part in (1, 2, 3, 4))]
     head = CrfHead(parent.backbone.width, labels, len(parent.head.crfs))
     head.load_state_dict(

@@ -1,6 +1,6 @@
 """Muon (Jordan and others, 2024) for a backbone's matrices, and AdamW for all else.
 
-torch's own Muon works in bf16, which most processors only emulate.
+torch's own Muon always works in bf16, which most processors only emulate.
 """
 
 from typing import Any
@@ -28,7 +28,11 @@ def orthogonalised(matrix: Tensor) -> Tensor:
 
 
 class Muon(torch.optim.AdamW):
-    """Groups that are `orthogonal` take Muon's step."""
+    """Groups that are `orthogonal` take Muon's step, whose products are in `dtype`."""
+
+    def __init__(self, groups: list[dict[str, Any]], dtype: torch.dtype) -> None:
+        super().__init__(groups, fused=True)
+        self._dtype = dtype
 
     @torch.no_grad()
     def step(self, closure: Any = None) -> None:  # type: ignore[override]
@@ -38,7 +42,7 @@ class Muon(torch.optim.AdamW):
                 self.state[weight].setdefault("step", torch.zeros(()))  # AdamW looks for it
                 gradient = weight.grad.nan_to_num(0, 0, 0)  # fp16 may overflow
                 ahead = gradient.lerp(momentum.lerp_(gradient, 1 - _MOMENTUM), _MOMENTUM)
-                update = orthogonalised(ahead.flatten(1))
+                update = orthogonalised(ahead.flatten(1).to(self._dtype))
                 rate = group["lr"] * _ADAM_RMS * max(update.shape) ** 0.5
                 weight.mul_(1 - group["lr"] * group["weight_decay"])
                 weight.sub_(update.reshape(weight.shape), alpha=rate)

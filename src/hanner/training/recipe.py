@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from hanner.corpus.pieces import training_pieces
+from hanner.corpus.relabelling import DROPPED
 from hanner.corpus.unmarked import Unmarked
 from hanner.document import Document, labels_of
 from hanner.errors import HannerError
@@ -17,7 +18,6 @@ from hanner.model.shape import NetworkSettings
 from hanner.runtime.shipped import BACKBONE, SHIPPED, locate
 from hanner.training.destination import Destination
 from hanner.training.distillation.lesson import Teaching, lesson
-from hanner.training.examples import OUTSIDE
 from hanner.training.keeping import Keeper, with_head_relabelled
 from hanner.training.loop import Epoch
 from hanner.training.model_labelled import ModelLabelled
@@ -100,7 +100,7 @@ class Recipe:
             return documents, self.unmarked, None
         renamed = {label: self.relabel.get(label, label) for label in parent.labels}
         keeper = Keeper(
-            parent, {k: v if v in kept else OUTSIDE for k, v in renamed.items()}, self.device
+            parent, {k: v if v in kept else DROPPED for k, v in renamed.items()}, self.device
         )
         filled = keeper.filled(documents, nested=settings.network.nested)
         unmarked = dict(self.unmarked)

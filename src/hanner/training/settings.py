@@ -41,7 +41,7 @@ class TrainingSettings(Dropouts):
     """Batches are made smaller until an epoch has at least this many"""
     precision: Literal["auto", "fp32", "bf16"] = "auto"
     """`fp32`, `bf16`, or `auto`: mixed precision on CUDA, and on processors with AVX-512 BF16 for
-    BERT or layers of 256 and wider"""
+    BERT, for layers of 256 and wider, and for batches of 4,000 characters and more"""
 
 
 NAMES = [*NetworkSettings.model_fields, *TrainingSettings.model_fields]

@@ -17,7 +17,9 @@ _TABLES = ("learned.weight", "character.weight", "letters.weight", "attributes")
 """A batch touches few of their rows, so they are no matrices to Muon."""
 
 
-def _optimiser(objective: nn.Module, settings: TrainingSettings) -> torch.optim.Optimizer:
+def _optimiser(
+    objective: nn.Module, settings: TrainingSettings, autocast: torch.dtype | None
+) -> torch.optim.Optimizer:
     groups: dict[tuple[float, float, bool], list[Tensor]] = {}
     for name, parameter in objective.named_parameters():
         if parameter.requires_grad:
@@ -35,7 +37,9 @@ def _optimiser(objective: nn.Module, settings: TrainingSettings) -> torch.optim.
     ]
     if settings.optimiser == "adadelta":
         return torch.optim.Adadelta(options, foreach=True)
-    return (Muon if settings.optimiser == "muon" else torch.optim.AdamW)(options, fused=True)
+    if settings.optimiser == "muon":
+        return Muon(options, torch.bfloat16 if autocast == torch.bfloat16 else torch.float32)
+    return torch.optim.AdamW(options, fused=True)
 
 
 class Stepper:
@@ -56,7 +60,7 @@ class Stepper:
         self.objective = objective.to(worker.device)
         if worker.world > 1:
             self.objective = DistributedDataParallel(objective, forward_sync_buffers=False)
-        self.optimiser = _optimiser(objective, settings)
+        self.optimiser = _optimiser(objective, settings, autocast)
         self.scaler = torch.GradScaler(worker.device.type, enabled=autocast == torch.float16)
         self.parameters: list[Tensor] = [p for p in objective.parameters() if p.requires_grad]
         self.average = [p.detach().clone() for p in self.parameters if settings.averaging]

@@ -1,4 +1,4 @@
-"""What a CRF head learns from: gold tags, partly known tags, or another CRF's probabilities.
+"""What a CRF head learns from: gold tags, or another CRF's probabilities.
 
 Each loss is a negative log-likelihood, summed over the batch.
 """
@@ -14,8 +14,6 @@ from hanner.model.inputs import Batch, mask_of
 from hanner.scheme import IMPOSSIBLE
 
 _DRIFT_WEIGHT = 3.0
-UNKNOWN = -1
-"""In partial tags, a character that may have any."""
 
 
 def gold_loss(crf: CRF, emissions: Tensor, tags: Tensor, lengths: Tensor) -> Tensor:
@@ -25,13 +23,6 @@ def gold_loss(crf: CRF, emissions: Tensor, tags: Tensor, lengths: Tensor) -> Ten
     moves = crf.transitions.flatten().gather(0, (path[:-1] * crf.num_tags + path[1:]).flatten())
     gold = scores.gather(2, path[..., None]).sum() + moves.sum()
     return crf.log_partition(scores) - gold
-
-
-def partial_loss(crf: CRF, emissions: Tensor, tags: Tensor, lengths: Tensor) -> Tensor:
-    """Of all the paths that agree with `tags` wherever those are known."""
-    allowed = F.one_hot(tags.clamp(min=0), crf.num_tags).bool() | (tags == UNKNOWN)[..., None]
-    agreeing = crf.chain(emissions.masked_fill(~allowed, IMPOSSIBLE), lengths)
-    return crf.log_partition(crf.chain(emissions, lengths)) - crf.log_partition(agreeing)
 
 
 def soft_loss(
@@ -60,8 +51,6 @@ def loss(crfs: list[CRF], emissions: Tensor, batch: Batch) -> Tensor:
     drifted = drift(layers, batch) if "old_scores" in batch else 0
     if "unjudged" in batch:
         layers = tuple(layer.float().masked_fill(batch["unjudged"], IMPOSSIBLE) for layer in layers)
-    if "partial_tags" in batch:
-        return partial_loss(crfs[0], layers[0], batch["partial_tags"], lengths)
     if "tags" in batch:
         gold = zip(crfs, layers, torch.atleast_3d(batch["tags"]).unbind(2), strict=True)
         return torch.stack([gold_loss(*layer, lengths) for layer in gold]).sum()

@@ -139,11 +139,10 @@ def train(
     settings: Settings,
     resources: Resources | None = None,
     parent: Model | None = None,
-    words: Iterable[str] | None = (),
+    words: Iterable[str] = (),
     seed: int = 1,
     device: str = "auto",
     model_labelled: ModelLabelled | None = None,
-    partial: Sequence[Document] = (),
     rehearsal: ModelLabelled | None = None,
     unmarked: Unmarked | None = None,
     export: bool = True,
@@ -151,9 +150,8 @@ def train(
     """Train on `documents`, keep the best epoch if `dev` can tell, and write the model to `out`.
 
     `parent` is a model or backbone to continue from, by default with its resources. If those have
-    ready rows, they gain `words` and the corpus's frequent ones, unless `words` is None.
-    `Material` explains the other kinds of text. Under `torchrun`, only the first
-    process writes, and the others return no epochs.
+    ready rows, they gain `words` and the corpus's frequent ones. `Material` explains the other
+    kinds of text. Under `torchrun`, only the first process writes, and the others return no epochs.
     """
     destination = out if isinstance(out, Destination) else Destination(out)
     labels = checked_labels(documents, settings, parent)
@@ -166,11 +164,9 @@ def train(
         logger.info("training on %s: %s", worker.device, describe(worker.device, worker.world))
         if not resources:
             assert parent, "a model needs resources or a parent"
-            resources = parent.resources
-            if words is not None:
-                taught = model_labelled.documents if model_labelled else []
-                texts = [document.text for document in (*documents, *taught)]
-                resources = with_corpus_words(parent, texts, words, Path(scratch))
+            taught = model_labelled.documents if model_labelled else []
+            texts = [document.text for document in (*documents, *taught)]
+            resources = with_corpus_words(parent, texts, words, Path(scratch))
         resources = resources.fitting(settings.network)
         featuriser = resources.featuriser(settings.network)
         if featuriser.states:  # BERT then reads each sentence once, not once an epoch
@@ -180,7 +176,6 @@ def train(
         material = Material(
             gold=[*documents, *name_lists(documents, settings.training.name_lists, seed)],
             unmarked=unmarked or {},
-            partial=partial,
             model_labelled=model_labelled,
             rehearsal=rehearsal,
         )
