@@ -307,6 +307,7 @@ stages:
       - data/pretraining/words
       - pipeline/pretraining/labels/dev.jsonl
       - pipeline/paths.py
+      - pipeline/pretraining/conventions.py
       - pipeline/pretraining/held_out.py
       - pipeline/pretraining/labels/documents.py
       - pipeline/pretraining/params.py
@@ -316,6 +317,7 @@ stages:
       - pipeline/pretraining/sources.py
       - pipeline/pretraining/student/backbone.py
       - pipeline/pretraining/student/lessons.py
+      - pipeline/pretraining/student/names_alone.py
       - pipeline/pretraining/student/taught.py
       - pipeline/pretraining/student/vocabulary.py
       - pipeline/pretraining/student/word_lists.py
@@ -359,6 +361,7 @@ stages:
       - pipeline/pretraining/labels/test.jsonl
       - pipeline/pretraining/student/made_up/templates.yaml
       - pipeline/paths.py
+      - pipeline/pretraining/conventions.py
       - pipeline/pretraining/held_out.py
       - pipeline/pretraining/labels/documents.py
       - pipeline/pretraining/params.py
@@ -372,6 +375,7 @@ stages:
       - pipeline/pretraining/student/made_up/names.py
       - pipeline/pretraining/student/made_up/templates.py
       - pipeline/pretraining/student/made_up/variations.py
+      - pipeline/pretraining/student/names_alone.py
       - pipeline/pretraining/student/taught.py
       - pipeline/pretraining/student/vocabulary.py
       - pipeline/pretraining/student/word_lists.py

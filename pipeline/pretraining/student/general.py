@@ -16,6 +16,7 @@ from pipeline.pretraining.held_out import held_out_sieve
 from pipeline.pretraining.sentences import Sentence, plans_by_quota, sizes
 from pipeline.pretraining.student.lessons import Lessons
 from pipeline.pretraining.student.made_up.variations import variations
+from pipeline.pretraining.student.names_alone import published_tags
 from pipeline.pretraining.student.taught import MADE_UP, Taught
 
 _PATTERNS = 150_000
@@ -49,7 +50,8 @@ def general() -> None:
     backbone.load_state_dict(parent.backbone.state_dict())
     model = replace(parent, settings=settings, backbone=backbone)
     plans = plans_by_quota(sentences, quotas, settings.training, given.seed)
-    with Lessons(taught, sentences, plans).taught_to(model) as figures:
+    lessons = Lessons(taught, sentences, plans, names=published_tags([*quotas]))
+    with lessons.taught_to(model) as figures:
         with Destination(paths.GENERAL).draft() as draft:
             write_network(model.network, save_model(model, draft))
         write_json(paths.FIGURES / "general.json", {"characters": sizes(sentences)} | figures)

@@ -1,8 +1,8 @@
 """Train the student on sentences that the teacher has labelled."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -19,14 +19,17 @@ from hanner.training.devices import Worker, choose_device, describe, flushing_de
 from hanner.training.loop import Loop, checkpoint_path
 from hanner.training.step import Stepper
 from hanner.training.storage import Model, eager_engine
-from hanner.training.targets import soft_loss
+from hanner.training.targets import gold_loss, soft_loss
 from pipeline.pretraining import params, paths
 from pipeline.pretraining.labels.documents import read_labelled
 from pipeline.pretraining.sentences import Sentence
 from pipeline.pretraining.shards import code_of
+from pipeline.pretraining.student import names_alone
 from pipeline.pretraining.student.taught import Taught
 from pipeline.pretraining.student.vocabulary import read_vocabulary
 from pipeline.pretraining.tuning.mapping import tag_penalties
+
+_NAMES_WEIGHT = 0.5
 
 
 class _Pupil(nn.Module):
@@ -49,6 +52,11 @@ class _Pupil(nn.Module):
         if guesses is not None:
             errors = guesses.float() - batch["imitated"].float()
             loss = loss + self.state_weight * errors.square().mean(dim=1).sum()
+        if "name_rows" in batch:
+            rows = batch["name_rows"]
+            names = emissions[rows] + batch["name_penalties"]
+            wrong = gold_loss(head.crf, names, batch["name_tags"], batch["lengths"][rows])
+            loss = loss + _NAMES_WEIGHT * wrong
         return loss * batch["weight"]
 
 
@@ -67,6 +75,8 @@ class Lessons:
     plans: Sequence[Sequence[Ints]]
     """For each epoch, the sentences of each batch."""
     state_weight: float = 0.0
+    names: Mapping[str, Ints] = field(default_factory=dict)
+    """The tags of some sentences, for when only PER, LOC and ORG may be given."""
 
     def _targets(self, chosen: Sequence[Sentence]) -> Arrays:
         scores = [torch.from_numpy(self.taught.emissions(sentence)) for sentence in chosen]
@@ -75,6 +85,12 @@ class Lessons:
         targets = {"tags": tags.numpy(), "moves": moves.numpy()}
         if self.state_weight:
             targets["imitated"] = np.vstack([*map(self.taught.states, chosen)])
+        if rows := [row for row, sentence in enumerate(chosen) if sentence.text in self.names]:
+            known = np.zeros((len(rows), int(lengths.max())), np.int64)
+            for into, row in zip(known, rows, strict=True):
+                into[: lengths[row]] = self.names[chosen[row].text]
+            targets |= {"name_rows": np.array(rows), "name_tags": known}
+            targets["name_penalties"] = names_alone.PENALTIES.astype(np.float32)
         return targets
 
     @contextmanager
@@ -100,7 +116,8 @@ class Lessons:
             tagger = Tagger(eager_engine(model.network, featuriser), agree=False)
             return float(score(dev, predict(tagger, dev))["f1"])
 
-        files = [*model.resources.files.values(), *code_of(Lessons, Taught, tag_penalties)]
+        code = code_of(Lessons, Taught, tag_penalties, names_alone)
+        files = [*model.resources.files.values(), *code]
         shards = sorted(path.name for path in paths.LABELLED.glob("*.npy"))
         plans = [np.concatenate(plan).tobytes() for plan in self.plans]
         run = (settings, given.hidden_names, self.state_weight, self.sentences, plans, shards)

@@ -141,6 +141,14 @@ def _reading(mention: str, label: str, corpus: str) -> Reading:
     return one("TITLE") if reading == TITLE and len(mention) <= _SHORT_TITLE else reading
 
 
+def departs(sentence: Document, corpus: str) -> bool:
+    """Whether it has a mention that the corpus labels otherwise than we do."""
+    return any(
+        _reading(sentence.text[start:end], label, corpus) != CONVENTIONS[corpus].readings[label]
+        for start, end, label in sentence.spans
+    )
+
+
 def _tags(labels: Collection[str], prefixes: Collection[int] = _PREFIXES) -> list[int]:
     named = [4 * LABELS.index(label) + p for label in labels if label != NONE for p in prefixes]
     return named + [0] * (NONE in labels)

@@ -25,7 +25,7 @@ from pipeline.pretraining.tuning.tokens import Tokens
 _GRAPH, _HEAD, _CRF, _TOKENIZER = "bert.onnx", "head.safetensors", "crf.safetensors", "tokens.json"
 _PLACES = 256
 """More than the pieces of the longest sentence."""
-_TOKENS_AT_ONCE = 192
+_TOKENS_AT_ONCE = 384
 
 
 def quantise() -> None:
@@ -72,10 +72,10 @@ class Teacher:
         load_model(self._head, paths.TEACHER / _HEAD)
 
     def _batch(self, texts: Sequence[Arrays]) -> Iterator[Reading]:
-        count = len(shapes := texts[0]["shapes"])
+        count = len(texts[0]["tokens"])
         inputs: Arrays = {
             "tokens": np.stack([pieces["tokens"] for pieces in texts]),
-            "positions": np.arange(count) + _PLACES * shapes,
+            "positions": np.arange(count) + _PLACES * np.stack([p["shapes"] for p in texts]),
             "bias": np.zeros((1, 1, count, count), np.float32),
         }
         for pieces, last, inner in zip(texts, *self._session.run(None, inputs), strict=True):
@@ -83,16 +83,16 @@ class Teacher:
             yield Reading(self._head(*given)[0].numpy(), inner[pieces["owners"]])
 
     def read(self, texts: Sequence[str]) -> list[Reading]:
-        """Short texts whose pieces have the same shapes go through together, which is faster.
+        """Texts with equally many pieces go through together, which is faster.
 
         They share their int8 scales, so only a text alone always gets the same scores.
         """
-        pieces, alike = [*map(self._tokens.of, texts)], defaultdict[bytes, list[int]](list)
+        pieces, alike = [*map(self._tokens.of, texts)], defaultdict[int, list[int]](list)
         for index, arrays in enumerate(pieces):
-            alike[arrays["shapes"].tobytes()].append(index)
+            alike[len(arrays["tokens"])].append(index)
         readings: dict[int, Reading] = {}
-        for indices in alike.values():
-            size = max(_TOKENS_AT_ONCE // len(pieces[indices[0]]["tokens"]), 1)
+        for count, indices in alike.items():
+            size = max(_TOKENS_AT_ONCE // count, 1)
             for batch in (indices[i : i + size] for i in range(0, len(indices), size)):
                 readings |= zip(batch, self._batch([pieces[i] for i in batch]), strict=True)
         return [readings[index] for index in range(len(texts))]

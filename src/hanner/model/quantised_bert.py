@@ -86,7 +86,7 @@ def write_quantised(encoder: Any, tokens: list[str], depths: Sequence[int], out:
     declare = helper.make_tensor_value_info
     inputs = [
         declare("tokens", TensorProto.INT64, ["batch", "length"]),
-        declare("positions", TensorProto.INT64, ["length"]),
+        declare("positions", TensorProto.INT64, None),  # one row for all texts, or one for each
         declare("bias", TensorProto.FLOAT, [1, 1, "length", "length"]),
     ]
     shape = ["batch", "length", config.hidden_size]
