@@ -8,9 +8,10 @@ from typing import Annotated, Literal
 import typer
 
 from hanner.document import Document, Entity, with_labels
+from hanner.tagging.labels import NAME_LABELS
 from hanner.tagging.tagger import Tagger
 from pipeline.pages import fill, markdown
-from pipeline.pretraining.conventions import AS_GENERAL, NAME_LABELS, relabelled
+from pipeline.pretraining.conventions import AS_GENERAL, relabelled
 from pipeline.pretraining.labels.documents import full_names, read_labelled
 from pipeline.pretraining.straddling import public_splits
 

@@ -10,12 +10,13 @@ import typer
 from hanner.corpus.read import read_corpus
 from hanner.document import Document, Span, with_labels
 from hanner.files.writing import write_json
+from hanner.tagging.labels import NAME_LABELS
 from hanner.tagging.tagger import Tagger
 from pipeline.benchmarks import peers
 from pipeline.benchmarks.spacy_ner import spacy_document
 from pipeline.pages import fill, markdown
 from pipeline.pretraining import paths
-from pipeline.pretraining.conventions import AS_GENERAL, NAME_LABELS, UNSEEN, relabelled
+from pipeline.pretraining.conventions import AS_GENERAL, UNSEEN, relabelled
 
 System = Callable[[Sequence[Document]], list[Document]]
 

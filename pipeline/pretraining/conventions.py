@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 
 from hanner.document import Document
+from hanner.tagging.labels import NAME_LABELS
 
-NAME_LABELS = ["LOC", "ORG", "PER"]
 _SAME = {label: label for label in NAME_LABELS}
 AS_GENERAL = {"uner-gsdsimp": _SAME, "cmner": _SAME, "msra": _SAME}
 UNSEEN = {"resume": {"NAME": "PER", "ORG": "ORG", "LOC": "LOC"}}

@@ -90,7 +90,6 @@ stages:
       - pipeline/pretraining/labels/test.jsonl
       - pipeline/pages.py
       - pipeline/paths.py
-      - pipeline/pretraining/conventions.py
       - pipeline/pretraining/labels/documents.py
       - pipeline/pretraining/params.py
       - pipeline/pretraining/paths.py

@@ -40,6 +40,13 @@ def test_an_identifier_cuts_the_names_that_run_into_it():
     assert settled("张三138，李四", names, [phone]) == expected
 
 
+def test_a_rule_beats_a_product_but_not_a_work_named_for_a_day():
+    plate, day = ("京A12345", "PLATE", 1), ("昨天", "DATE", 1)
+    assert settled("京A12345", [("京A12345", "PRODUCT", 0.9)], [plate]) == [plate]
+    assert settled("昨天", [("昨天", "EVENT", 0.9)], [day]) == [day]
+    assert settled("《昨天》", [("昨天", "WORK", 0.9)], [day]) == [("昨天", "WORK", 0.9)]
+
+
 def test_a_users_label_beats_an_identifier_unless_it_lies_inside():
     url = ("a.cn/b", "URL", 1)
     assert settled("见a.cn/b", [("b", "型号", 0.9)], [url]) == [url]

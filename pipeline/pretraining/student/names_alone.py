@@ -8,7 +8,8 @@ import numpy as np
 from hanner.corpus.pieces import training_pieces
 from hanner.features.characters import Ints
 from hanner.scheme import IMPOSSIBLE, tag_ids
-from pipeline.pretraining.conventions import AS_GENERAL, NAME_LABELS, relabelled
+from hanner.tagging.labels import NAME_LABELS
+from pipeline.pretraining.conventions import AS_GENERAL, relabelled
 from pipeline.pretraining.labels.documents import LABELS
 from pipeline.pretraining.tuning.corpora import training_documents
 from pipeline.pretraining.tuning.mapping import departs

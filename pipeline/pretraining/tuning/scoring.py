@@ -14,10 +14,10 @@ from hanner.evaluation import scores
 from hanner.files.writing import write_json
 from hanner.runtime.machine import usable_cores
 from hanner.runtime.shipped import GENERAL
+from hanner.tagging.labels import NAME_LABELS
 from hanner.tagging.tagger import Tagger
 from pipeline.pages import fill, markdown
 from pipeline.pretraining import paths
-from pipeline.pretraining.conventions import NAME_LABELS
 from pipeline.pretraining.labels.documents import HELD_OUT, LABELS, read_labelled
 from pipeline.pretraining.tuning.teacher import Teacher
 
@@ -28,7 +28,7 @@ _FOLDER = paths.FIGURES / "scores"
 _PUBLIC = ("uner-gsdsimp", "cmner", "msra")
 
 
-def _scored(gold: list[Document], found: list[Document], labels: list[str]) -> scores.Scores:
+def _scored(gold: list[Document], found: list[Document], labels: Sequence[str]) -> scores.Scores:
     gold, found = with_labels(gold, labels), with_labels(found, labels)
     return scores.score_sets(gold, found) | {"f1_interval": scores.f1_interval(gold, found)}
 

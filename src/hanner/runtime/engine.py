@@ -1,7 +1,7 @@
 """A loaded model: features, network and decoder."""
 
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Iterator, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Self
 
@@ -14,6 +14,7 @@ from hanner.runtime.kernel.decoder import Constraint, Decoder, Found
 from hanner.runtime.kernel.network import CompiledNetwork
 from hanner.runtime.onnx_session import open_session
 from hanner.runtime.padded import PaddedNetwork, batch_pairs
+from hanner.scheme import IMPOSSIBLE
 
 _BATCH_CHARACTERS = 4096
 _BATCH_SCORES = 1 << 20
@@ -62,6 +63,12 @@ class Engine:
     def doubts(self, texts: Sequence[str]) -> np.ndarray:
         """For each text of one batch, the negative log of its best path's probability."""
         return self.decoder.doubts(self.emissions(texts), [*map(len, texts)])
+
+    def without(self, labels: Collection[str]) -> Self:
+        """An engine that may not give these labels, and so gives its next best reading."""
+        is_out = np.r_[False, np.repeat([label in labels for label in self.labels], 4)]
+        costs = np.tile(is_out * np.float32(IMPOSSIBLE), len(self.decoder.crfs))
+        return replace(self, emissions=lambda texts: self.emissions(texts) + costs)
 
     @classmethod
     def open(cls, path: Path) -> Self:

@@ -13,9 +13,10 @@ from hanner.rules import IDENTIFIERS, QUANTITIES
 from hanner.rules.masked_names import PERSON
 from hanner.tagging.dictionary import Constraints
 from hanner.tagging.gaps import trimmed
+from hanner.tagging.labels import NAME_LABELS, THING_LABELS
 
 S = TypeVar("S", Span, Entity)
-_NAMES = ("PER", "LOC", "ORG")
+_NAMES = (*NAME_LABELS, *THING_LABELS)
 _WORDS = re.compile(r"\w.*\w")
 
 
@@ -56,6 +57,8 @@ def _settled(text: str, ruled: Entity, others: list[Entity]) -> list[Entity]:
     is_all_names = all(other.label in _NAMES for other in others)
     if first.span == ruled.span:
         return [replace(ruled, score=ruled.score or first.score)]
+    if ruled.label in QUANTITIES and first.label == "WORK" and first.span[:2] == ruled.span[:2]:
+        return others  # 《昨天》
     is_figure = ruled.label in QUANTITIES and any(map(str.isdigit, ruled.text))
     if (ruled.label in IDENTIFIERS and is_all_names) or (
         is_figure and all(other.label == PERSON for other in others)  # 付5元 is nobody

@@ -1,7 +1,7 @@
 """The steps of tagging a text: cut it into jobs, run jobs in batches, and gather its entities."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import date
 from typing import NamedTuple
@@ -100,6 +100,10 @@ class Steps:
                 owner.rivals[start + offset, end + offset, engine.labels[label]] = score
         for place, start, end, label, score in best:
             jobs[place].add(start, end, engine.labels[label], score)
+
+    def run_all(self, owners: Iterable[Text]) -> None:
+        for batch in self.batches([job for owner in owners for job in self.jobs(owner)]):
+            self.run(batch)
 
     def finish(self, owner: Text) -> list[Entity]:
         if not (owner.entities or owner.ruled or owner.constraints.forced or owner.rivals):

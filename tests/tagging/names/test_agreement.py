@@ -9,7 +9,8 @@ from hypothesis import strategies as st
 import hanner
 from hanner.document import Entity, Span
 from hanner.tagging.dictionary import Constraints
-from hanner.tagging.names.whole_text import NAME_LABELS, WholeText
+from hanner.tagging.labels import NAME_LABELS
+from hanner.tagging.names.whole_text import WholeText
 from tests.support import CASES, records
 
 WHOLE_TEXTS = records((CASES / "whole-texts.jsonl").read_text("utf-8"))

@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 
 from hanner.document import Entity
+from hanner.tagging.labels import NAME_LABELS
 from hanner.tagging.names.abbreviations import brand_forms, is_nameless, is_region
 from hanner.tagging.names.definitions import definitions
 from hanner.tagging.names.people import actors, acts, may_be_a_subject, personal_forms
@@ -14,8 +15,6 @@ Mention = tuple[str, str, float]
 Rivals = Mapping[tuple[int, int, str], float]
 """The probabilities of spans that are off the best path."""
 
-NAME_LABELS = ("PER", "LOC", "ORG")
-"""Other labels may depend on the sentence, as a buyer and a seller do, so they are left alone."""
 STRENGTH = 100.0
 _CHANCE = 0.25
 """So much evidence is worth nothing: it is what one doubtful mention gives."""

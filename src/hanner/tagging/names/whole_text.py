@@ -9,11 +9,12 @@ from typing import Self
 from hanner.document import Entity, Span
 from hanner.runtime.engine import Engine
 from hanner.tagging.dictionary import Constraints
+from hanner.tagging.labels import NAME_LABELS
 from hanner.tagging.names.abbreviations import NICKNAME
 from hanner.tagging.names.agreement import FLOOR, agreed
 from hanner.tagging.names.boundaries import bounded, unpaired
 from hanner.tagging.names.definitions import definitions
-from hanner.tagging.names.evidence import NAME_LABELS, Rivals, gathered
+from hanner.tagging.names.evidence import Rivals, gathered
 from hanner.tagging.names.short_forms import full_names
 from hanner.tagging.ordinary_words import ordinary_words
 
@@ -59,7 +60,7 @@ def _may_link(mentions: Sequence[Entity]) -> bool:
 
 @dataclass(frozen=True)
 class WholeText:
-    """`labels` are those that must agree."""
+    """`labels` are those that must agree. Others may depend on the sentence, as a buyer does."""
 
     labels: Collection[str]
     folding: Mapping[int, int]

@@ -1,7 +1,7 @@
 """All that one text shows to be personal: by the network's probabilities, and by rules."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cache
 from weakref import WeakKeyDictionary
@@ -10,6 +10,7 @@ from hanner.document import Entity
 from hanner.errors import HannerError, unknown
 from hanner.rules import LABELS, QUANTITIES
 from hanner.rules.bare_nouns import is_bare_noun
+from hanner.tagging.labels import HOLDERS, NAME_LABELS, THING_LABELS
 from hanner.tagging.names.definitions import defined_forms
 from hanner.tagging.ordinary_words import ordinary_words
 from hanner.tagging.patterns import MARK
@@ -36,22 +37,22 @@ from hanner.tagging.redaction.shapes import (
     likely_numbers,
     spelled_mail,
 )
+from hanner.tagging.redaction.titles import names_inside
 from hanner.tagging.redaction.views import Seam, seams
 from hanner.tagging.ruling import Ruling
 from hanner.tagging.tagger import Tagger
 from hanner.tagging.terms import FORBIDDEN
 from hanner.tagging.work import Text
 
-IMPERSONAL = frozenset([*QUANTITIES, "TITLE", "WORK", "PRODUCT", "EVENT", "LAW"])
+IMPERSONAL = frozenset([*QUANTITIES, *THING_LABELS])
 """Every other label is hidden by default, a user's own among them."""
 THRESHOLD = 0.015
-# How many times the threshold a guess needs, if it is no person, if it only widens a name, and if
-# it is an ordinary word, one character or Latin.
+# How many times the threshold a guess needs, if it is no person, if it only widens a name or lies
+# in a title, and if it is an ordinary word, one character or Latin.
 _OTHERS, _WIDENING, _WORDS = 20.0, 4.0, 12.0
 _DOUBTFUL = 0.2
 """The share of the threshold from which a span is worth a look."""
 _LEAST_FLOOR = 0.001
-_NAMES = (PERSON, PLACE, BODY)
 _UNFOLDED = "\n\r\t，①②③④⑤⑥⑦⑧⑨"
 _SMALL_NUMBER = Pattern(r"-?\d{1,6}(?:\.\d{1,4})?\Z")
 _ACROSS_LINES = 0.5
@@ -114,9 +115,11 @@ class Finder:
         tools = _TOOLS.get(tagger) or _TOOLS.setdefault(tagger, _Tools(tagger))
         self.fold, self._terms, self._threshold = tools.fold, tools.terms, threshold
         # A model of other things still gets the rules for people and addresses.
-        self.labels = _chosen(labels, [*tagger.engine.labels, *_NAMES], tools.listed)
+        self.labels = _chosen(labels, [*tagger.engine.labels, *NAME_LABELS], tools.listed)
         self._steps = replace(tools.steps, floor=max(threshold * _DOUBTFUL, _LEAST_FLOOR))
-        self._is_usual = set(tagger.engine.labels) <= {*_NAMES, *IMPERSONAL}
+        untitled = tagger.engine.without(THING_LABELS)
+        self._title_steps = replace(tools.steps, engine=untitled, floor=threshold * _WIDENING)
+        self._is_usual = set(tagger.engine.labels) <= {*NAME_LABELS, *IMPERSONAL}
         self._wants_figures = bool(tagger.terms or self.labels & IMPERSONAL) or not self._is_usual
 
     def with_tails(self, text: str, hidden: list[Finding], kept: list[Finding]) -> list[Finding]:
@@ -137,9 +140,12 @@ class Finder:
         every = [*owners, *(owner for pairs in joined for _, owner in pairs)]
         if self._is_usual:  # figures alone hold no name
             every = [owner for owner in every if any(map(str.isalpha, owner.given))]
-        for batch in steps.batches([job for owner in every for job in steps.jobs(owner)]):
-            steps.run(batch)
-        return list(map(self._findings, owners, joined))
+        steps.run_all(every)
+        tagged, shown = list(map(self._tagged, owners)), set(HOLDERS) - self.labels
+        pairs = zip(texts, tagged, strict=True)
+        titles = (text[f.start : f.end] for text, found in pairs for f in found if f.label in shown)
+        inside = names_inside(self._title_steps, titles)
+        return [self._findings(*each, inside) for each in zip(owners, tagged, joined, strict=True)]
 
     def _ruled(self, owner: Text) -> Iterator[Finding]:
         """Tagging lets some of these give way to the network's names, but here both count."""
@@ -153,7 +159,9 @@ class Finder:
         return [
             _finding(e)
             for e in self._steps.finish(owner)
-            if e.label not in _NAMES or e.text in terms or is_credible(owner.given, _finding(e))
+            if e.label not in NAME_LABELS
+            or e.text in terms
+            or is_credible(owner.given, _finding(e))
         ]
 
     def _across(self, seam: Seam, owner: Text) -> Iterator[Finding]:
@@ -202,9 +210,14 @@ class Finder:
                 if len(owner.given) > 1 and is_credible(owner.given, found):
                     yield found
 
-    def _findings(self, owner: Text, joined: list[tuple[Seam, Text]]) -> Findings:
+    def _findings(
+        self,
+        owner: Text,
+        tagged: list[Finding],
+        joined: list[tuple[Seam, Text]],
+        inside: Mapping[str, list[Finding]],
+    ) -> Findings:
         text, labels, folded = owner.given, self.labels, self.fold(owner.given)
-        tagged = self._tagged(owner)
         wrapped = [found for pair in joined for found in self._across(*pair)]
         spared = [
             _finding(owner.read.restored(Entity(start, end, FORBIDDEN, "", 1), text))
@@ -213,13 +226,20 @@ class Finder:
         values = [f for f in tagged + wrapped if f.label in QUANTITIES and f.label not in labels]
         kept = united(values + spared)
         hidden = [f for f in tagged + wrapped if f.label in labels]
+        hidden += (
+            Finding(start + part.start, start + part.end, part.label, part.score)
+            for start, end, label, _ in tagged
+            if label in HOLDERS
+            for part in inside.get(text[start:end], ())
+            if part.label in labels and part.score >= self._threshold * _strictness(part.label)
+        )
         hidden += self._ruled(owner)
         hidden += (f for f in self._terms.find(text) if f.label in labels)
         guesses, doubts = self._guesses(owner, folded, hidden, kept) if owner.rivals else ([], [])
         hidden = [part for found in hidden + guesses for part in without_labels(folded, found)]
         hidden = [without_title(folded, found) for found in hidden]
         hidden = [f for f in hidden if f.score == 1 or not _names_no_one(folded[f.start : f.end])]
-        identified = united(f for f in tagged if f.label not in _NAMES)
+        identified = united(f for f in tagged if f.label not in NAME_LABELS)
         cued = [
             *people(folded),
             *latin_names(text),
