@@ -35,7 +35,7 @@ def assert_tags(command, *model, without=("torch", "yaml", "onnxruntime")):
 def test_a_wheel_tags_and_trains_on_a_doccano_export(tmp_path):
     run(sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path, cwd=ROOT)
     (wheel,) = tmp_path.glob("*.whl")
-    assert wheel.stat().st_size < 45_000_000
+    assert wheel.stat().st_size < 60_000_000
     command = installed(wheel, tmp_path)
     assert_tags(command)
     lines = (json.dumps({"text": d.text, "label": d.spans}) + "\n" for d in corpus(150))

@@ -75,7 +75,7 @@ backbone:
     weight_decay: 0.03
     warmup: 0.02
     averaging: 0.0
-    epochs: 4
+    epochs: 1
     batch_characters: 5000
 
 general:
@@ -109,5 +109,5 @@ general:
     lr: 0.0015
     weight_decay: 0.01
     averaging: 0.0
-    epochs: 3
+    epochs: 2
     batch_characters: 5000

@@ -10,7 +10,7 @@ from hypothesis import given
 
 import hanner
 from hanner.corpus.read import read_corpus
-from hanner.document import with_labels
+from hanner.document import Entity, with_labels
 from hanner.evaluation.scores import predict, score
 from hanner.rules import LABELS, QUANTITIES
 from hanner.runtime.shipped import SHIPPED
@@ -49,6 +49,12 @@ def test_text_as_it_really_comes(case):
         assert spans_of(tagger.tag(record["text"])) == spans_of(record["entities"])
 
 
+def test_most_of_the_hard_names_are_wholly_right():
+    tagger = hanner.load(labels=["PER", "LOC", "ORG"])
+    cases = records((CASES / "hard-names.jsonl").read_text("utf-8"))
+    assert sum(spans_of(tagger.tag(c["text"])) == spans_of(c["entities"]) for c in cases) >= 14
+
+
 def test_a_name_is_found_across_a_wrapped_line():
     text = "考察团下午抵达呼和\n浩特，受到热烈欢迎。"
     assert found(hanner.load(labels=["LOC"], join_lines=True), text) == [("呼和\n浩特", "LOC")]
@@ -80,7 +86,9 @@ def test_a_surname_that_is_also_a_word_is_not_cut_from_its_mask(general):
 
 def test_only_the_ready_model_drops_bare_nouns(general):
     text = "考察团下午抵达呼和浩特，受到热烈欢迎。"
-    assert ("考察团", "ORG") in found(hanner.Tagger(general.engine), text)
+    bare = [Entity(0, 3, "ORG", "考察团", 0.9)]
+    assert hanner.Tagger(general.engine).steps.ruling.without_bare_nouns(bare) == bare
+    assert general.steps.ruling.without_bare_nouns(bare) == []
     assert found(general, text) == [("呼和浩特", "LOC")]
     assert found(general, "中国代表團抵達東京。") == [("中国代表團", "ORG"), ("東京", "LOC")]
 
@@ -166,7 +174,7 @@ def test_a_folder_of_that_name_wins(model, tmp_path, monkeypatch):
 
 
 def test_the_package_stays_within_its_size():
-    assert sum(path.stat().st_size for path in SHIPPED.rglob("*")) < 44_000_000
+    assert sum(path.stat().st_size for path in SHIPPED.rglob("*")) < 60_000_000
 
 
 def test_texts_of_like_length_share_a_batch(general):

@@ -66,6 +66,11 @@ def test_a_doubtful_masked_name_needs_the_network(learned, expected):
     assert settled("黄树某说", learned, [("树某", "PER", 0)]) == expected
 
 
+def test_a_masked_name_takes_no_digit_that_its_rule_refused():
+    name = ("陈某", "PER", 1)
+    assert settled("陈某3次", [("陈某3", "PER", 0.7)], [name]) == [name]
+
+
 def test_an_amount_in_figures_is_no_part_of_a_person():
     amount = ("5元", "MONEY", 1)
     assert settled("付5元", [("付5元", "PER", 0.5)], [amount]) == [amount]

@@ -28,7 +28,8 @@ Examples:
 
 \b
 The ready model has these labels:
-  Names        PER (people), LOC (places), ORG (organisations)
+  Names        PER (people), LOC (places), ORG (organisations),
+               TITLE (jobs and ranks), WORK, PRODUCT, EVENT, LAW
   Quantities   DATE, TIME, MONEY, PERCENT
   Identifiers  PHONE, EMAIL, URL, IP, ID_NUMBER, PASSPORT, BANK_CARD,
                CREDIT_CODE, PLATE, ACCOUNT

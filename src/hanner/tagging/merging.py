@@ -67,7 +67,8 @@ def _settled(text: str, ruled: Entity, others: list[Entity]) -> list[Entity]:
     if ruled.label in IDENTIFIERS:
         return others if reaches_beyond or first.span[:2] == ruled.span[:2] else [ruled]
     if ruled.label == PERSON == first.label == last.label:
-        if first.start == ruled.start and not reaches_beyond:  # 马 of 马某
+        is_counted = ruled.score and text[ruled.end : last.end].isdigit()  # 陈某3次
+        if first.start == ruled.start and (is_counted or not reaches_beyond):  # 马 of 马某
             return [replace(ruled, score=ruled.score or first.score)]
         if reaches_beyond and len(others) == 1 and (ruled.score or "某" in ruled.text):  # 黄树|某
             return [_part(text, first, min(first.start, ruled.start), max(first.end, ruled.end))]

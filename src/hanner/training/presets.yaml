@@ -22,9 +22,11 @@ models:
       embeddings: CL
       width: 96
       ready_rows: true
+      latin_trigrams: 2039
       fusion: concat
       fused_width: 128
       hidden: 128
+      layers: 2
       dropout: 0.3
       word_dropout: 0.15
       character_dropout: 0.1

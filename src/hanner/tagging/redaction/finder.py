@@ -55,6 +55,8 @@ _DOUBTFUL = 0.2
 _LEAST_FLOOR = 0.001
 _UNFOLDED = "\n\r\t，①②③④⑤⑥⑦⑧⑨"
 _SMALL_NUMBER = Pattern(r"-?\d{1,6}(?:\.\d{1,4})?\Z")
+_ON_A_FORM = Pattern(r"(?:[盖签公]章|签[字名收]|[小合总共]计)\Z")
+"""These stand where a name might."""
 _ACROSS_LINES = 0.5
 """Most line breaks cut nothing, so a name across one must be likely."""
 
@@ -70,7 +72,7 @@ def _strictness(label: str) -> float:
 
 
 def _names_no_one(folded: str) -> bool:
-    return is_bare_noun(folded) or is_department(folded)
+    return is_bare_noun(folded) or is_department(folded) or bool(_ON_A_FORM.match(folded))
 
 
 class _Tools:
@@ -193,6 +195,8 @@ class Finder:
                 continue
             chance = min(chances[place] for place in range(start, end) if not is_held[place])
             widens, name = 1 in is_held[start:end], folded[start:end]
+            if widens and any(text[at] == "的" and not is_held[at] for at in range(start, end)):
+                continue  # 方圆的事
             is_word = name in ordinary_words() or name.isascii() or len(name) == 1
             needed = self._threshold * (_WORDS if is_word else _WIDENING if widens else 1)
             if chance >= needed and (_strictness(label) == 1 or not is_word):
