@@ -27,7 +27,7 @@ from tests.support import run
 ALPHABET = "王芳在北京0az"
 
 SHAPES = {
-    "shipped": {"width": 96, "fused_width": 128, "hidden": 128},
+    "wide": {"width": 96, "fused_width": 128, "hidden": 128},
     "odd": {"width": 7, "fused_width": 70, "hidden": 21, "layers": 3},
     "latin": {"width": 12, "fused_width": 70, "hidden": 16, "latin_trigrams": 11},
     "least": {"width": 1, "fused_width": 1, "hidden": 1, "learned_words": False, "labels": 1},
@@ -76,7 +76,8 @@ def _resources(folder, width):
 def write_model(folder, *, labels=3, depth=1, **sizes):
     """Writes `folder / "model"`, and returns the model in torch."""
     torch.manual_seed(0)
-    settings = resolve("pretrained", overrides=sizes | {"nested": depth > 1})
+    plain = {"layers": 1, "latin_trigrams": 0, "nested": depth > 1}
+    settings = resolve("pretrained", overrides=plain | sizes)
     resources = _resources(folder / "resources", sizes["width"])
     seen = Vocabulary(characters=np.empty(0, np.int64), words=np.arange(0, 300, 3))
     backbone = Backbone(

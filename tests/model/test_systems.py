@@ -49,7 +49,7 @@ def trained(folder, resources, name, overrides, bert=None):
     given = {"epochs": 1, "min_batches": 2} | dict(o.split("=") for o in overrides.split())
     if preset(name).pretrained:
         given |= {"bert_states": 2} if "bert" in name else {}
-        start = {"parent": load_model(BACKBONE), "words": None}
+        start = {"parent": load_model(BACKBONE)}
     else:
         given, start = SMALL | given, {"resources": resources}
     settings = resolve(name, overrides=given | ({"bert": bert} if "bert" in name else {}))
