@@ -12,6 +12,7 @@ from typing import Any
 
 from hanner.corpus.downloads import pinned_revision
 from hanner.errors import HannerError
+from hanner.runtime.machine import processor
 from hanner.tagging.tagger import Tagger
 
 System = Callable[[Sequence[str]], object]
@@ -71,8 +72,10 @@ def lac() -> Callable[[Sequence[str]], Any]:
         *shlex.split(os.environ["HANNER_LAC"]),
         str(Path(__file__).with_name("lac_worker.py")),
     ]
-    pipe, threads = subprocess.PIPE, {"OMP_NUM_THREADS": "1", "MKL_NUM_THREADS": "1"}
-    worker = subprocess.Popen(command, stdin=pipe, stdout=pipe, text=True, env=os.environ | threads)
+    pipe, options = subprocess.PIPE, {"OMP_NUM_THREADS": "1", "MKL_NUM_THREADS": "1"}
+    if "AMD" in processor():  # or the MKL in LAC's Paddle takes its slowest code
+        options["MKL_DEBUG_CPU_TYPE"] = "5"
+    worker = subprocess.Popen(command, stdin=pipe, stdout=pipe, text=True, env=os.environ | options)
     if hasattr(os, "sched_setaffinity"):
         os.sched_setaffinity(worker.pid, {max(os.sched_getaffinity(0))})
 
