@@ -122,6 +122,12 @@ def _names(folded: str, cue: re.Match[str], *, is_sure: bool) -> Iterator[Findin
         start = found.end() + 1
 
 
+def expects_a_person(folded: str, start: int) -> bool:
+    """Whether a label such as 收件人： ends here."""
+    cues = _IN_TEXT.finditer(folded, max(start - 12, 0), start + 1)
+    return any(c.end() == start and c["colon"] and field_of(c)[0] == PERSON for c in cues)
+
+
 def _role_holder(folded: str, start: int) -> Iterator[Finding]:
     """With nothing between the two. 被告方向辩称 names someone, but 经办人盖章 does not."""
     found = _NAMED_IN_A_CLAUSE.match(folded, start)

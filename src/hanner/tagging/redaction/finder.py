@@ -15,7 +15,7 @@ from hanner.tagging.names.definitions import defined_forms
 from hanner.tagging.ordinary_words import ordinary_words
 from hanner.tagging.patterns import MARK
 from hanner.tagging.redaction.addresses import address_parts, tails
-from hanner.tagging.redaction.fields import filled_in, without_labels
+from hanner.tagging.redaction.fields import expects_a_person, filled_in, without_labels
 from hanner.tagging.redaction.findings import (
     BODY,
     PERSON,
@@ -243,13 +243,16 @@ class Finder:
         hidden = [part for found in hidden + guesses for part in without_labels(folded, found)]
         hidden = [without_title(folded, found) for found in hidden]
         hidden = [f for f in hidden if f.score == 1 or not _names_no_one(folded[f.start : f.end])]
-        identified = united(f for f in tagged if f.label not in NAME_LABELS)
+        # A password or a field's value may well look like a product or a work.
+        identified = united(f for f in tagged if f.label not in (*NAME_LABELS, *THING_LABELS))
         cued = [
             *people(folded),
             *latin_names(text),
             *filled_in(folded),
             *likely_numbers(folded, text),
         ]
+        aliases = (f for f in tagged if f.label in ("WORK", "PRODUCT"))
+        cued += (f._replace(label=PERSON) for f in aliases if expects_a_person(folded, f.start))
         cued += [*spelled_mail(folded), *codes(folded)]
         cued += companies(folded, united(hidden)) if "有限" in folded else ()
         hidden += (f for f in cued if f.label in labels and not is_inside(identified, f))
