@@ -26,7 +26,7 @@ class Dropout(nn.Module):
 
 
 class InPlaceOfTorchDropout(TorchFunctionMode):
-    """Within it, layers that are not ours use `Dropout`. A tuned BERT's step is a ninth shorter."""
+    """Within it, layers that are not ours use `Dropout`."""
 
     def __torch_function__(
         self, func: Callable[..., Any], types: Any, args: Any = (), kwargs: Any = None
