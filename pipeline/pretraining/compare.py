@@ -58,7 +58,7 @@ def compare(
     """Score `general` and the peers on the test parts, and rewrite the model card's table."""
     from hanner.evaluation.scores import predict, score
 
-    tagger = Tagger()
+    tagger = Tagger(labels=NAME_LABELS)
     systems: dict[str, System] = {"general": lambda documents: predict(tagger, documents)}
     systems |= ({"LAC": _lac()} if lac else {}) | ({"spaCy": _spacy()} if spacy else {})
     scores: dict[str, dict[str, float]] = {name: {} for name in systems}

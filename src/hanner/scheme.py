@@ -3,7 +3,7 @@
 Tag 0 is O. Label i has the tags 4i + 1 to 4i + 4: B, I, E and S.
 """
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -28,6 +28,12 @@ def tag_ids(length: int, spans: Iterable[tuple[int, int, int]]) -> NDArray[np.in
         tags[start] = 4 * label + BEGIN
         tags[end - 1] = 4 * label + (END if end - start > 1 else SINGLE)
     return tags
+
+
+def ruling_out(unwanted: Collection[str], labels: Sequence[str]) -> NDArray[np.float32]:
+    """What to add to each tag's score, so that no path has an `unwanted` label."""
+    is_out = np.r_[False, np.repeat([label in unwanted for label in labels], 4)]
+    return is_out * np.float32(IMPOSSIBLE)
 
 
 def legal_moves(labels: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:

@@ -14,6 +14,8 @@ from hanner.evaluation.scores import predict, score
 from hanner.features.characters import Arrays, Ints
 from hanner.model.inputs import Batch, mask_of, to_batch, with_distinct
 from hanner.model.network import Network
+from hanner.scheme import ruling_out
+from hanner.tagging.labels import THING_LABELS
 from hanner.tagging.tagger import Tagger
 from hanner.training.devices import Worker, choose_device, describe, flushing_denormals
 from hanner.training.loop import Loop, checkpoint_path
@@ -21,13 +23,14 @@ from hanner.training.step import Stepper
 from hanner.training.storage import Model, eager_engine
 from hanner.training.targets import gold_loss, soft_loss
 from pipeline.pretraining import params, paths
-from pipeline.pretraining.labels.documents import read_labelled
+from pipeline.pretraining.labels.documents import LABELS, read_labelled
 from pipeline.pretraining.sentences import Sentence
 from pipeline.pretraining.shards import code_of
 from pipeline.pretraining.student import names_alone
 from pipeline.pretraining.student.taught import Taught
 from pipeline.pretraining.student.vocabulary import read_vocabulary
 from pipeline.pretraining.tuning.mapping import tag_penalties
+from pipeline.pretraining.tuning.tokens import padded
 
 _NAMES_WEIGHT = 0.5
 
@@ -41,6 +44,7 @@ class _Pupil(nn.Module):
         super().__init__()
         self.network, self.state_weight, self.autocast = network, state_weight, autocast
         self.regression = nn.Linear(network.backbone.width, regressed) if state_weight else None
+        self.only_names = nn.Buffer(torch.from_numpy(ruling_out(THING_LABELS, LABELS)))
 
     def forward(self, batch: Batch) -> Tensor:
         device, head = batch["lengths"].device.type, self.network.head
@@ -54,7 +58,7 @@ class _Pupil(nn.Module):
             loss = loss + self.state_weight * errors.square().mean(dim=1).sum()
         if "name_rows" in batch:
             rows = batch["name_rows"]
-            names = emissions[rows] + batch["name_penalties"]
+            names = emissions[rows] + self.only_names
             wrong = gold_loss(head.crf, names, batch["name_tags"], batch["lengths"][rows])
             loss = loss + _NAMES_WEIGHT * wrong
         return loss * batch["weight"]
@@ -86,11 +90,11 @@ class Lessons:
         if self.state_weight:
             targets["imitated"] = np.vstack([*map(self.taught.states, chosen)])
         if rows := [row for row, sentence in enumerate(chosen) if sentence.text in self.names]:
-            known = np.zeros((len(rows), int(lengths.max())), np.int64)
-            for into, row in zip(known, rows, strict=True):
-                into[: lengths[row]] = self.names[chosen[row].text]
-            targets |= {"name_rows": np.array(rows), "name_tags": known}
-            targets["name_penalties"] = names_alone.PENALTIES.astype(np.float32)
+            known = padded(
+                [self.names.get(s.text, np.zeros(len(s.text), np.int64)) for s in chosen]
+            )
+            targets |= {"name_rows": np.array(rows), "name_tags": known[rows]}
+        return targets
         return targets
 
     @contextmanager

@@ -3,19 +3,13 @@
 Three corpora mark every such name, also inside a work or an event, where our own labels have none.
 """
 
-import numpy as np
-
 from hanner.corpus.pieces import training_pieces
 from hanner.features.characters import Ints
-from hanner.scheme import IMPOSSIBLE, tag_ids
-from hanner.tagging.labels import NAME_LABELS
+from hanner.scheme import tag_ids
 from pipeline.pretraining.conventions import AS_GENERAL, relabelled
 from pipeline.pretraining.labels.documents import LABELS
 from pipeline.pretraining.tuning.corpora import training_documents
 from pipeline.pretraining.tuning.mapping import departs
-
-PENALTIES = np.r_[0, np.repeat([IMPOSSIBLE * (n not in NAME_LABELS) for n in LABELS], 4)]
-"""For each tag. They rule out the other five labels."""
 
 
 def published_tags(corpora: list[str]) -> dict[str, Ints]:

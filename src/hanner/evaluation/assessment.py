@@ -53,13 +53,18 @@ def assess(
         logger.warning("only the model's outermost entities are scored; --nested scores all")
         predicted = list(map(flattened, predicted))
     known = {names.get(label, label) for label in tagger.labels} | set(labels_of(predicted))
+    scored = known
     if wanted:
         if mistyped := [label for label in wanted if label not in known]:
             raise unknown("label", mistyped[0], sorted(known))
-        gold, predicted = with_labels(gold, wanted), with_labels(predicted, wanted)
+        gold, scored = with_labels(gold, wanted), set(wanted)
     elif unscored := _unmarked(gold, predicted, [names.get(n, n) for n in tagger.engine.rules]):
         logger.info("the gold texts have no %s, so those are not scored", ", ".join(unscored))
-        predicted = with_labels(predicted, known - set(unscored))
+        scored = known - set(unscored)
+    if tagger.finds_inner_names and scored != known:
+        kept = (label for label in tagger.known_labels if names.get(label, label) in scored)
+        predicted = [relabel(d, names) for d in scores.predict(tagger.keeping(kept), gold)]
+    predicted = with_labels(predicted, scored)
     if strange := [label for label in labels_of(gold) if label not in known]:
         logger.warning("the model was not trained on the labels %s", ", ".join(strange))
     scores.warn_of_unpredicted(with_labels(gold, known), predicted)

@@ -14,7 +14,7 @@ from hanner.runtime.kernel.decoder import Constraint, Decoder, Found
 from hanner.runtime.kernel.network import CompiledNetwork
 from hanner.runtime.onnx_session import open_session
 from hanner.runtime.padded import PaddedNetwork, batch_pairs
-from hanner.scheme import IMPOSSIBLE
+from hanner.scheme import ruling_out
 
 _BATCH_CHARACTERS = 4096
 _BATCH_SCORES = 1 << 20
@@ -66,8 +66,7 @@ class Engine:
 
     def without(self, labels: Collection[str]) -> Self:
         """An engine that may not give these labels, and so gives its next best reading."""
-        is_out = np.r_[False, np.repeat([label in labels for label in self.labels], 4)]
-        costs = np.tile(is_out * np.float32(IMPOSSIBLE), len(self.decoder.crfs))
+        costs = np.tile(ruling_out(labels, self.labels), len(self.decoder.crfs))
         return replace(self, emissions=lambda texts: self.emissions(texts) + costs)
 
     @classmethod

@@ -124,14 +124,13 @@ def create_app(
         asked, rows = (
             await asyncio.to_thread(parsed, body, labels) if is_large else parsed(body, labels)
         )
-        wanted = set(labels if asked.labels is None else asked.labels)
 
         def record(place: int, found: list[Entity]) -> str:
-            kept = [e for e in found if e.score >= asked.min_score and e.label in wanted]
+            kept = [e for e in found if e.score >= asked.min_score]
             return result_json(Tagged.from_row(rows[place], kept))
 
         work = asyncio.wrap_future(
-            scheduler.submit([(row.text, row.today) for row in rows], record)
+            scheduler.submit([(row.text, row.today) for row in rows], record, asked.labels)
         )
         if len(body) > _SMALL_BODY:  # a small request ends sooner than watching would pay
             # After the body, the only message left is that the client has gone.

@@ -24,6 +24,7 @@ Finish = Callable[[int, list[Entity]], str]
 @dataclass
 class _Request:
     work: Iterator[Job | Text]
+    tagger: Tagger
     finish: Finish
     size: int
     future: Future[list[str]] = field(default_factory=Future)
@@ -68,10 +69,13 @@ class Scheduler:
         self._small: deque[_Request] = deque()
         self._lock = threading.Lock()
 
-    def submit(self, texts: list[Dated], finish: Finish) -> Future[list[str]]:
+    def submit(
+        self, texts: list[Dated], finish: Finish, labels: list[str] | None = None
+    ) -> Future[list[str]]:
         """`finish` turns the place and entities of each text into its result."""
         size = sum(len(text) + _TEXT_COST for text, _ in texts)
-        request = _Request(self._work(texts), finish, size)
+        tagger = self._tagger if labels is None else self._tagger.keeping(labels)
+        request = _Request(self._work(texts), tagger, finish, size)
         if size <= ROUND_CHARACTERS:
             self._small.append(request)
             self._for_small.submit(self._run_small)
@@ -113,7 +117,7 @@ class Scheduler:
 
     def _gather(self, request: _Request) -> None:
         for owner in request.done:
-            entities = self._tagger.finish(owner)
+            entities = request.tagger.finish(owner)
             request.results.append(request.finish(len(request.results), entities))
         request.done.clear()
         if request.has_ended:

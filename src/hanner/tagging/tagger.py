@@ -6,6 +6,7 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from functools import partial
+from operator import attrgetter
 from typing import TYPE_CHECKING, Any
 
 from hanner.errors import HannerError, unknown
@@ -13,6 +14,7 @@ from hanner.rules.today import Day, as_day
 from hanner.runtime.engine import Engine
 from hanner.runtime.shipped import GENERAL, SHIPPED, locate
 from hanner.tagging.dictionary import DictionaryLike, Matcher, as_dictionary
+from hanner.tagging.inner_names import InnerNames
 from hanner.tagging.names.whole_text import WholeText
 from hanner.tagging.results import Entities, as_frame, cells_of
 from hanner.tagging.ruling import Ruling, rule_labels
@@ -35,7 +37,8 @@ class Tagger:
 
     `dictionary` is a file or a mapping from terms to labels, where `O` or None forbids a term.
     Entities that score below `min_score` are left out. `threads` run batches side by side.
-    `labels` keeps only those labels. `join_lines` reads hard-wrapped text across its line breaks.
+    `labels` keeps only those labels, and the ready model then finds the names inside the others.
+    `join_lines` reads hard-wrapped text across its line breaks.
     `agree=False` tags each sentence alone, and links no short form to its full name.
     `today` is the day from which 明天 and 去年 are counted. `rules` adds rules to the model's own:
     labels such as DATE and PHONE, or "all".
@@ -78,6 +81,7 @@ class Tagger:
             matcher = Matcher(self._dictionary, self._engine.featuriser.characters.folding)
         whole_text = WholeText.of(self._engine) if agree else None
         self.steps = Steps(self._engine, matcher, join_lines, self._ruling, self._today, whole_text)
+        self._inner_names = InnerNames(self.steps) if is_general else None
 
     def _checked(self, labels: Iterable[str]) -> list[str]:
         wanted = [labels] if isinstance(labels, str) else list(labels)
@@ -89,6 +93,12 @@ class Tagger:
 
     def _is_wanted(self, label: str) -> bool:
         return self._wanted is None or label in self._wanted
+
+    def keeping(self, labels: Iterable[str]) -> "Tagger":
+        """This tagger, as if it had been given only these of its labels."""
+        narrower = object.__new__(type(self))
+        vars(narrower).update(vars(self), _wanted=self._checked(labels))
+        return narrower
 
     def __reduce__(self) -> tuple[Any, ...]:
         reopen = partial(
@@ -107,6 +117,10 @@ class Tagger:
     @property
     def engine(self) -> Engine:
         return self._engine
+
+    @property
+    def finds_inner_names(self) -> bool:
+        return self._inner_names is not None
 
     @property
     def terms(self) -> dict[str, str]:
@@ -162,8 +176,12 @@ class Tagger:
     def finish(self, owner: Text) -> Entities:
         """The entities of a text whose jobs have all run."""
         found = self.steps.finish(owner)
-        if self._min_score or self._wanted is not None:
-            found = [e for e in found if e.score >= self._min_score and self._is_wanted(e.label)]
+        if (wanted := self._wanted) is not None:
+            inner = [*self._inner_names.of(owner.given, found, wanted)] if self._inner_names else []
+            found = [entity for entity in found if entity.label in wanted]
+            found = sorted(found + inner, key=attrgetter("start")) if inner else found
+        if self._min_score:
+            found = [entity for entity in found if entity.score >= self._min_score]
         return Entities(found, owner.given)
 
     def _rounds(self, texts: Iterable[_Dated]) -> Iterator[tuple[list[Job], list[Text]]]:

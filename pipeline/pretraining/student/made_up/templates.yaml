@@ -246,7 +246,8 @@ lines:
   # One field of a form, with its value
   named_field: |-
     {person_field}{=colon}{signed}^8
-    {person_field}[（签字）|（盖章）]{=colon}{signed}
+    {person_field}[（签字）|（盖章）|签字|签章]{=colon}{signed}
+    [{person_field}|{org_field}][盖章|签章|签字|签名|签收|签字盖章|确认|意见|印鉴|手印][{=colon}|][|________|{date}]^2
     【{person_field}】{per}
     {person_field}（{per}）
     {title_field}{=colon}{signed}^3

@@ -1,0 +1,53 @@
+"""Names inside a work, an event, a law or a product, for those who leave that label out."""
+
+import pytest
+from fastapi.testclient import TestClient
+
+import hanner
+from hanner.document import Document, Span
+from hanner.serving.http import create_app
+from tests.support import spans_of
+
+NAMES = ["PER", "LOC", "ORG"]
+BOOKS = "他读了《邓小平文选》和《红楼梦》，又去了杭州。"
+
+
+def found(text, **options):
+    return [(entity.text, entity.label) for entity in hanner.load(**options).tag(text)]
+
+
+@pytest.mark.parametrize(
+    ("labels", "expected"),
+    [
+        (None, [("邓小平文选", "WORK"), ("红楼梦", "WORK"), ("杭州", "LOC")]),
+        (NAMES, [("邓小平", "PER"), ("杭州", "LOC")]),
+        (["LOC"], [("杭州", "LOC")]),
+        (["PER", "WORK"], [("邓小平文选", "WORK"), ("红楼梦", "WORK")]),
+    ],
+)
+def test_a_name_is_given_only_where_its_holder_is_left_out(labels, expected):
+    assert found(BOOKS, labels=labels) == expected
+
+
+def test_offsets_are_those_of_the_whole_text():
+    text = "今天天气很好。" * 40 + "依据《上海市生活\n垃圾管理条例》处罚。"
+    (name,) = hanner.load(labels=NAMES, join_lines=True).tag(text)
+    assert (name.text, text[name.start : name.end]) == ("上海市", "上海市")
+
+
+@pytest.mark.parametrize("terms", [{"邓小平文选": "WORK"}, {"邓小平": "O"}])
+def test_a_dictionary_has_the_last_word(terms):
+    assert found(BOOKS, labels=NAMES, dictionary=terms) == [("杭州", "LOC")]
+
+
+def test_a_request_gets_what_the_option_gives():
+    with TestClient(create_app(hanner.load())) as client:
+        reply = client.post("/v1/tag", json={"texts": [BOOKS], "labels": NAMES})
+    (result,) = reply.json()["results"]
+    assert spans_of(result["entities"]) == spans_of(hanner.load(labels=NAMES).tag(BOOKS))
+
+
+@pytest.mark.parametrize("labels", [None, ["PER", "LOC"]])
+def test_gold_with_no_works_is_scored_with_the_names_inside_them(labels):
+    gold = [Document(BOOKS, (Span(4, 7, "PER"), Span(20, 22, "LOC")))] * 5
+    assert hanner.evaluate("general", gold, labels=labels)["f1"] == 1
