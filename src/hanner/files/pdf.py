@@ -21,6 +21,8 @@ MAX_PAGES = 10_000
 _MARGIN = 0.2
 _NARROWEST = 0.15
 """A column of running text has at least this share of the page's width."""
+_LEAST_WIDTH = 0.01
+"""In points. PDFium reads no text that is narrower."""
 _PAGE_NUMBER = re.compile(
     r"[-—–－\s]*(第|Page)?\s*\d{1,4}\s*页?([\s/,，共of]+\d+\s*页?)?[-—–－\s]*"
 )
@@ -109,11 +111,26 @@ def _joint(word: _Word, after: _Word, size: float, *, is_stretched: bool) -> str
     return "" if is_gap and not is_latin else " "
 
 
+def _outline_blank_text(page: Any) -> None:
+    """PDFium skips text that draws nothing, as a lone character does if neither the file nor the
+    system has its font. With an outline it has a width, and is read."""
+    import pypdfium2.raw as pdfium
+
+    for text in page.get_objects([pdfium.FPDF_PAGEOBJ_TEXT]):
+        if not pdfium.FPDFFont_GetIsEmbedded(pdfium.FPDFTextObj_GetFont(text)):
+            left, _, right, _ = text.get_bounds()
+            if right - left < _LEAST_WIDTH:
+                pdfium.FPDFTextObj_SetTextRenderMode(text, pdfium.FPDF_TEXTRENDERMODE_STROKE)
+                pdfium.FPDFPageObj_SetStrokeWidth(text, 1)
+                pdfium.FPDFPageObj_Transform(text, 1, 0, 0, 1, 0, 0)  # this measures it again
+
+
 def _lines(page: Any, number: int) -> Iterator[_Line]:
     import pypdfium2.raw as pdfium
 
     x0, y0, x1, y1 = page.get_bbox()
     width, height = max(x1 - x0, 1), max(y1 - y0, 1)
+    _outline_blank_text(page)
     with closing(page.get_textpage()) as layer:
         codes = (pdfium.FPDFText_GetUnicode(layer.raw, n) for n in range(layer.count_chars()))
         for line in re.finditer(r"\S(?:[^\r\n]*\S)?", "".join(map(chr, codes))):
