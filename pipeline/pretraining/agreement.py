@@ -45,7 +45,10 @@ def _counts(document: Document, found: list[Entity], alone: list[Entity]) -> Cou
 
 def _row(name: str, documents: Sequence[Document], taggers: Sequence[Tagger]) -> list[str]:
     texts = [document.text for document in documents]
-    found = [list(tagger.tag_many(texts)) for tagger in taggers]
+    found = [
+        [[e for e in entities if e.label in NAME_LABELS] for entities in tagger.tag_many(texts)]
+        for tagger in taggers
+    ]
     both = [sum(map(_counts, documents, each, found[0]), Counter[str]()) for each in found]
     links = "{right_links} of {links}, with {gold_links} labelled".format_map(both[1])
     return [
@@ -60,7 +63,7 @@ def agreement(
     part: Annotated[Literal["dev", "test"], typer.Argument(help="Choose on dev only.")] = "dev",
 ) -> None:
     """Score the model-labelled whole texts, and corpora's dev sentences. Test goes in the docs."""
-    taggers = [Tagger(labels=NAME_LABELS, agree=agree) for agree in (False, True)]
+    taggers = [Tagger(agree=agree) for agree in (False, True)]
     groups: dict[str, list[Document]] = {"Articles": [], "Other whole texts": []}
     for document in read_labelled(part):
         if (fields := document.fields or {})["whole"]:

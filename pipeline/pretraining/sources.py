@@ -9,7 +9,7 @@ from hanner.corpus.datasets import cmeee_dev_lines
 from hanner.corpus.downloads import SOURCES, fetch, sources_under
 
 
-def _lines(path: Path) -> list[str]:
+def lines_of(path: Path) -> list[str]:
     return path.read_text("utf-8-sig").splitlines()
 
 
@@ -28,14 +28,14 @@ def _rulings(path: Path) -> list[str]:
 
 
 _READERS: dict[str, Callable[[Path], list[str]]] = {
-    "crud-news": lambda path: [line.split("正文：", 1)[-1] for line in _lines(path)],
+    "crud-news": lambda path: [line.split("正文：", 1)[-1] for line in lines_of(path)],
     "cmrc2018": _zipped_paragraphs,
     "drcd": lambda path: _paragraphs(path.read_bytes()),
-    "cpp-wiki": lambda path: [line.replace("▁", "") for line in _lines(path)],
+    "cpp-wiki": lambda path: [line.replace("▁", "") for line in lines_of(path)],
     "weibo-text": lambda path: [post["content"] for post in json.loads(path.read_bytes())],
     "fewclue": lambda path: [json.loads(r)["sentence"] for r in path.read_bytes().splitlines()],
     "lawbench": _rulings,
-    "cmeee": lambda path: [line.split("|||")[0] for line in _lines(path)],
+    "cmeee": lambda path: [line.split("|||")[0] for line in lines_of(path)],
 }
 UNLABELLED = list(_READERS)
 _HELD_OUT = "cmeee/val_data.txt"
@@ -55,6 +55,6 @@ def texts_of(name: str) -> Iterator[str]:
 def held_out_texts() -> list[str]:
     """The dev and test text of the sources that no stage scores on."""
     train, test = (texts_in(source.name) for source in sources_under("cmeee"))
-    finance = (_lines(fetch(SOURCES[f"fewfc/test_{part}.json"])) for part in ("base", "trans"))
+    finance = (lines_of(fetch(SOURCES[f"fewfc/test_{part}.json"])) for part in ("base", "trans"))
     test += [json.loads(line)["content"] for lines in finance for line in lines]
     return [*test, *(train[number - 1] for number in sorted(cmeee_dev_lines()))]

@@ -15,6 +15,7 @@ from hanner.corpus.bundles import copy_files
 from hanner.corpus.downloads import SOURCES, fetch, sources_under
 from hanner.features.build_lexicon import Entry, read_word_list
 from hanner.features.vectors import Vectors, read_spacy
+from pipeline.pretraining.sources import lines_of
 
 JIEBA = "jieba/dict.txt"
 CORE = "hanlp-core/CoreNatureDictionary.txt"
@@ -39,10 +40,6 @@ _CURATED = 20
 Entries = dict[str, Entry]
 
 
-def _lines(path: Path) -> list[str]:
-    return path.read_text("utf-8-sig").splitlines()
-
-
 def _tagged(lines: Iterable[str], divisor: int = 1) -> Entries:
     entries = {}
     for word, *fields in filter(None, map(str.split, lines)):
@@ -57,12 +54,12 @@ def _names(names: Iterable[str], tag: str, frequency: int = _CURATED) -> Entries
 
 
 def _column(path: Path) -> Iterator[str]:
-    return (row["name"] for row in csv.DictReader(_lines(path)))
+    return (row["name"] for row in csv.DictReader(lines_of(path)))
 
 
 def _surnames(path: Path) -> Entries:
     """Each line counts a word's roles in and around names. B is the role of a surname."""
-    found = (re.match(r"(\S+) (?:.* )?B (\d+)", line) for line in _lines(path))
+    found = (re.match(r"(\S+) (?:.* )?B (\d+)", line) for line in lines_of(path))
     return {match[1]: Entry(int(match[2]), "nr") for match in found if match}
 
 
@@ -79,14 +76,14 @@ def _laws(path: Path) -> Entries:
 
 def _english(path: Path) -> Entries:
     """BERT's whole words, in the case that it has them. It lists the commonest first."""
-    words = enumerate(_lines(path), 1)
+    words = enumerate(lines_of(path), 1)
     return {w: Entry(10**6 // rank, "en") for rank, w in words if w.isascii() and w.isalpha()}
 
 
 _READERS: dict[str, Callable[[Path], Entries]] = {
     JIEBA: read_word_list,
     SURNAMES: _surnames,
-    FOREIGNERS: lambda path: _names(_lines(path), "nrf", 1),
+    FOREIGNERS: lambda path: _names(lines_of(path), "nrf", 1),
     **dict.fromkeys(DIVISIONS, _divisions),
     COUNTRIES: lambda path: _names(re.split(r"[\s/:]", path.read_text("utf-8-sig")), "ns"),
     **dict.fromkeys(VENUES, lambda p: _names((n for n, _ in json.loads(p.read_bytes())), "ns", 1)),
@@ -94,7 +91,7 @@ _READERS: dict[str, Callable[[Path], Entries]] = {
     UNIVERSITIES: lambda path: _names(
         (name for region in json.loads(path.read_bytes()).values() for name in region["all"]), "nt"
     ),
-    BRANDS: lambda path: _tagged(_lines(path)[_BRANDS_HEADER:]),
+    BRANDS: lambda path: _tagged(lines_of(path)[_BRANDS_HEADER:]),
     LAWS: _laws,
     ENGLISH: _english,
 }
@@ -105,12 +102,12 @@ def read_list(name: str) -> Entries:
     if name in _READERS:
         return _READERS[name](path)
     # THUOCL counts documents of another, much larger collection.
-    return _tagged(_lines(path), 100 if name.startswith("thuocl") else 1)
+    return _tagged(lines_of(path), 100 if name.startswith("thuocl") else 1)
 
 
 def division_chains() -> list[list[str]]:
     """Each township under its parents, from the province down. A municipality has no city."""
-    tables = [list(csv.DictReader(_lines(fetch(SOURCES[name])))) for name in DIVISIONS]
+    tables = [list(csv.DictReader(lines_of(fetch(SOURCES[name])))) for name in DIVISIONS]
     names = {row["code"]: row["name"] for table in tables for row in table}
     keys = ("provinceCode", "cityCode", "areaCode", "code")
     chains = (dict.fromkeys(names[row[key]] for key in keys) for row in tables[-1])
@@ -119,7 +116,7 @@ def division_chains() -> list[list[str]]:
 
 def country_names() -> list[str]:
     """The short name that opens each country's line, without its towns."""
-    return [line.split()[0] for line in _lines(fetch(SOURCES[COUNTRIES])) if "\t" in line]
+    return [line.split()[0] for line in lines_of(fetch(SOURCES[COUNTRIES])) if "\t" in line]
 
 
 def list_names() -> list[str]:
@@ -137,7 +134,7 @@ def spacy_vectors() -> Vectors:
 
 def english_vectors() -> Vectors:
     """The input vectors of an English BERT's whole words. They tell a name from a common word."""
-    places = {token: row for row, token in enumerate(_lines(fetch(SOURCES[ENGLISH])))}
+    places = {token: row for row, token in enumerate(lines_of(fetch(SOURCES[ENGLISH])))}
     with safe_open(fetch(SOURCES["bert-base-cased/model.safetensors"]), "np") as weights:
         table = weights.get_tensor("bert.embeddings.word_embeddings.weight")
     words = list(read_list(ENGLISH))
