@@ -75,7 +75,7 @@ backbone:
     weight_decay: 0.03
     warmup: 0.02
     averaging: 0.0
-    epochs: 1
+    epochs: 6
     batch_characters: 5000
 
 general:
