@@ -81,10 +81,10 @@ backbone:
 general:
   # The characters of each source in an epoch.
   characters:
-    own: 1700000
-    msra: 1200000
-    uner-gsdsimp: 300000
-    cmner: 500000
+    own: 1500000
+    msra: 1900000
+    uner-gsdsimp: 450000
+    cmner: 850000
     weibo: 30000
     chinese-nested: 100000
     fewfc: 200000
@@ -98,16 +98,16 @@ general:
     cmeee: 30000
     cpp-wiki: 150000
     drcd: 200000
-    cmrc2018: 500000
-    crud-news: 1500000
+    cmrc2018: 300000
+    crud-news: 900000
     made-up: 1500000
   settings:
-    dropout: 0.05
-    word_dropout: 0.1
-    character_dropout: 0.02
+    dropout: 0.15
+    word_dropout: 0.15
+    character_dropout: 0.06
     optimiser: muon
     lr: 0.0015
     weight_decay: 0.01
     averaging: 0.0
-    epochs: 2
+    epochs: 4
     batch_characters: 5000

@@ -21,14 +21,14 @@ _ENGLISH = """\
 - **Speed.** The ready model tags {speed:,} characters a second on one core ({processor}).{ratios} \
 [Speed](docs/speed.md) has the method.
 - **Accuracy.** On our own model-labelled test set, the ready model has an F1 of {own} over its \
-eight labels. On people, places and organisations alone, it has a test F1 of {general} \
+eight labels. With `--labels PER,LOC,ORG`, it has a test F1 of {general} \
 on GSDSimp, CMNER and MSRA, whose training parts it saw. Baidu's LAC did not see them, and has \
 {lac}. On Resume, which neither saw and which follows another convention, the ready model has \
 {general_unseen} and LAC has {lac_unseen} ([model card](src/hanner/shipped/MODEL_CARD.md)).
 - **Few labels.** From 300 or 1,000 labelled sentences alone, `hanner train` \
 [averages](docs/research/pretraining.md#what-a-few-labels-give) {pretrained} F1 on four corpora \
 that are new to it. A tagger on a frozen BERT has {frozen-bert}, and spaCy has {spacy}.
-- **Whole corpora.** With the smaller backbone of b10ee70, the same preset has {whole} on Resume, \
+- **Whole corpora.** The same preset has {whole} on Resume, \
 Weibo, MSRA and CLUENER.
 - **The papers.** Our CLGP has [{clgp}](docs/research/results.md) on Resume and Weibo, where its \
 paper prints {published}. Ours starts from static word vectors that BERT made, and the paper's \
@@ -38,15 +38,14 @@ _CHINESE = """\
 - **速度**：现成模型在一个核心上（{processor}）每秒标注 {speed:,} 字。{ratios}\
 测量方法见[速度](docs/speed.md)。
 - **准确率**：在我们自己的测试集（由模型标注）上，现成模型八种标签的 F1 为 {own}。\
-就人名、地名和机构名而言，现成模型在 GSDSimp、CMNER、MSRA 测试集上的 F1 为 \
+使用 `--labels PER,LOC,ORG` 时，现成模型在 GSDSimp、CMNER、MSRA 测试集上的 F1 为 \
 {general}。它用过这三者的训练集；没用过的百度 LAC 为 {lac}。Resume 两者都没见过，\
 标注规范也与我们不同，现成模型为 {general_unseen}，LAC 为 {lac_unseen}\
 （见[模型卡](src/hanner/shipped/MODEL_CARD.md)）。
 - **少量标注**：只用 300 或 1,000 句标注，`hanner train` 在四个新语料上的\
 [平均 F1](docs/research/pretraining.md#what-a-few-labels-give) 为 {pretrained}。\
 基于冻结 BERT 的标注器为 {frozen-bert}，spaCy 为 {spacy}。
-- **完整语料**：使用 b10ee70 中较小的骨干网络时，\
-同一预设在 Resume、Weibo、MSRA、CLUENER 上的 F1 为 {whole}。
+- **完整语料**：同一预设在 Resume、Weibo、MSRA、CLUENER 上的 F1 为 {whole}。
 - **论文复现**：我们的 CLGP 在 Resume、Weibo 上为 [{clgp}](docs/research/results.md)，\
 论文报告的是 {published}。我们用的是由 BERT 生成的静态词向量，论文用的是 word2vec。
 """

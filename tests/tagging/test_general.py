@@ -73,6 +73,8 @@ def test_a_masked_name_is_whole(general):
         ("經查，陳某3次到場。", ["陳某"]),
         ("被告向某公司借款，并主张某些条款无效。", []),
         ("原告主张某人违约，车主张某某拿着一张某品牌的卡。", ["张某某"]),
+        ("其中一张某某超市的购物卡", []),
+        ("被告一张某辩称", ["张某"]),
     ],
 )
 def test_masked_names_and_their_lookalikes(general, text, names):

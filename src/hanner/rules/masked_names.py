@@ -102,6 +102,12 @@ def _is_sure(match: Match, context: Context, start: int, surname: str) -> bool:
     )
 
 
+def is_a_certain_thing(folded: str, mask: int) -> bool:
+    """Whether a word ends before the 某 at `mask` and a thing follows, as in 一张某品牌."""
+    is_apart = _ENDS_A_WORD(folded, mask) and _THING.match(folded, mask)
+    return bool(is_apart) and not _ROLE(folded, mask - 1)
+
+
 _EMPHASIS = Before(rf"(?<![{HAN}])\*\*[^*\n、，]{{1,10}}")
 
 

@@ -8,12 +8,13 @@ from hanner.document import Entity
 from hanner.errors import unknown
 from hanner.rules import LABELS
 from hanner.rules.bare_nouns import is_bare_noun
-from hanner.rules.masked_names import PERSON
+from hanner.rules.masked_names import PERSON, is_a_certain_thing
 from hanner.rules.scan import Rules
 from hanner.runtime.engine import Engine
 
 ALL = "all"
 _LONGEST_BARE_NOUN = 9
+_AROUND_A_MASK = 6
 
 
 def rule_labels(given: Iterable[str] | None) -> list[str]:
@@ -43,11 +44,17 @@ class Ruling:
             return []
         return [entity for entity in self._rules.find(text, today) if entity.label in self._kept]
 
-    def without_bare_nouns(self, found: list[Entity]) -> list[Entity]:
+    def without_bare_nouns(self, text: str, found: list[Entity]) -> list[Entity]:
         if not self._drops_bare_nouns:
             return found
-        return [
-            e
-            for e in found
-            if e.label != "ORG" or len(e.text) > _LONGEST_BARE_NOUN or not self._is_bare(e.text)
-        ]
+        return [entity for entity in found if not self._names_nothing(text, entity)]
+
+    def _names_nothing(self, text: str, entity: Entity) -> bool:
+        name, mask = entity.text, entity.start + 1
+        if entity.label == "ORG":
+            return len(name) <= _LONGEST_BARE_NOUN and self._is_bare(name)
+        if entity.label != PERSON or name[1:] not in ("某", "某某") or entity.score == 1:
+            return False
+        start = max(mask - _AROUND_A_MASK, 0)
+        around = self._rules.folded(text[start : mask + _AROUND_A_MASK])
+        return is_a_certain_thing(around, mask - start)

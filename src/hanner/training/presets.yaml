@@ -31,17 +31,18 @@ models:
       word_dropout: 0.15
       character_dropout: 0.1
       optimiser: muon
-      lr: 0.003
+      lr: 0.002
       head_lr_factor: 7
-      epochs: 10
+      epochs: 20
       batch_characters: 1024
       min_batches: 22
     datasets:
-      msra: &large {epochs: 3, batch_characters: 2000, dropout: 0.15, character_dropout: 0.03}
+      msra: &large {epochs: 5, batch_characters: 2000, dropout: 0.15, character_dropout: 0.03}
       pku98: {<<: *large, epochs: 2}
       cluener: {epochs: 5, batch_characters: 1500}
       cmeee: {epochs: 4, batch_characters: 1500, dropout: 0.2}
       resume: {epochs: 8}
+      weibo: {epochs: 10}
 
   pretrained-distilled:
     about: The shipped backbone, [taught](distillation.md) by another model
@@ -49,6 +50,7 @@ models:
     teacher: frozen-bert
     settings:
       <<: *pretrained
+      lr: 0.003
       epochs: 4
       batch_characters: 2000
       dropout: 0.2
@@ -59,6 +61,8 @@ models:
     pretrained: true
     settings:
       <<: *pretrained
+      lr: 0.003
+      epochs: 10
       bert: google-bert/bert-base-chinese
       bert_states: 8
 
