@@ -89,8 +89,8 @@ def test_a_surname_that_is_also_a_word_is_not_cut_from_its_mask(general):
 def test_only_the_ready_model_drops_bare_nouns(general):
     text = "考察团下午抵达呼和浩特，受到热烈欢迎。"
     bare = [Entity(0, 3, "ORG", "考察团", 0.9)]
-    assert hanner.Tagger(general.engine).steps.ruling.without_bare_nouns(bare) == bare
-    assert general.steps.ruling.without_bare_nouns(bare) == []
+    assert hanner.Tagger(general.engine).steps.ruling.without_bare_nouns("", bare) == bare
+    assert general.steps.ruling.without_bare_nouns("", bare) == []
     assert found(general, text) == [("呼和浩特", "LOC")]
     assert found(general, "中国代表團抵達東京。") == [("中国代表團", "ORG"), ("東京", "LOC")]
 
