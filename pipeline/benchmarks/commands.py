@@ -8,7 +8,7 @@ from typing import Annotated, Any
 import typer
 
 from hanner.corpus.read import read_corpus
-from hanner.document import labels_of
+from hanner.document import labels_of, with_labels
 from pipeline import params, paths
 from pipeline.benchmark import sample_texts
 
@@ -90,8 +90,10 @@ def rounding(corpus: Path, model: ModelPath = paths.MODEL) -> None:
     eager = eager_engine(trained.network, trained.featuriser())
     exported = replace(eager, emissions=Engine.open(locate(model)).emissions)
     engines = {"exported_f1": exported, "torch_f1": eager}
-    scores = {name: score(dev, predict(Tagger(e), dev)) for name, e in engines.items()}
-    _report({name: round(100 * found["f1"], 2) for name, found in scores.items()})
+    shared = set(eager.labels) & set(labels_of(dev))
+    found = {name: with_labels(predict(Tagger(e), dev), shared) for name, e in engines.items()}
+    scores = {name: score(with_labels(dev, shared), each) for name, each in found.items()}
+    _report({name: round(100 * row["f1"], 2) for name, row in scores.items()})
 
 
 def train_speed(repeats: Count = 3) -> None:
