@@ -39,10 +39,10 @@ models:
     datasets:
       msra: &large {epochs: 5, batch_characters: 2000, dropout: 0.15, character_dropout: 0.03}
       pku98: {<<: *large, epochs: 2}
-      cluener: {epochs: 5, batch_characters: 1500}
+      cluener: {epochs: 3, batch_characters: 1500}
       cmeee: {epochs: 4, batch_characters: 1500, dropout: 0.2}
-      resume: {epochs: 8}
-      weibo: {epochs: 10}
+      resume: {epochs: 5}
+      weibo: {epochs: 5}
 
   pretrained-distilled:
     about: The shipped backbone, [taught](distillation.md) by another model
