@@ -102,5 +102,6 @@ def _plot(rows: "pd.DataFrame") -> None:
 def write_claims() -> None:
     rows = results.read()
     fill(PAGE, "pipeline table", _table(rows))
-    if len(curves := rows[(rows.dataset == "msra") & rows.dev_curve.notna()]):
+    on_msra = (rows.dataset == "msra") & (rows.resources == _RESOURCES)
+    if len(curves := rows[on_msra & rows.dev_curve.notna()]):
         _plot(curves)

@@ -10,6 +10,7 @@ from hanner.document import Entity
 from hanner.errors import HannerError, unknown
 from hanner.rules import LABELS, QUANTITIES
 from hanner.rules.bare_nouns import is_bare_noun
+from hanner.rules.masked_names import ALSO_WORDS, ONLY_SURNAMES
 from hanner.tagging.labels import HOLDERS, NAME_LABELS, THING_LABELS
 from hanner.tagging.names.definitions import defined_forms
 from hanner.tagging.ordinary_words import ordinary_words
@@ -73,6 +74,12 @@ def _strictness(label: str) -> float:
 
 def _names_no_one(folded: str) -> bool:
     return is_bare_noun(folded) or is_department(folded) or bool(_ON_A_FORM.match(folded))
+
+
+def _starts_as_a_word(name: str) -> bool:
+    """As 表里成 does, with no surname."""
+    is_surname = name[0] in ONLY_SURNAMES or name[0] in ALSO_WORDS
+    return len(name) == 3 and not is_surname and name[:2] in ordinary_words()
 
 
 class _Tools:
@@ -195,9 +202,11 @@ class Finder:
                 continue
             chance = min(chances[place] for place in range(start, end) if not is_held[place])
             widens, name = 1 in is_held[start:end], folded[start:end]
-            if widens and any(text[at] == "的" and not is_held[at] for at in range(start, end)):
+            has_particle = any(text[at] == "的" and not is_held[at] for at in range(start, end))
+            if has_particle and (widens or label == PERSON):
                 continue  # 方圆的事
             is_word = name in ordinary_words() or name.isascii() or len(name) == 1
+            is_word |= label == PERSON and not widens and _starts_as_a_word(name)
             needed = self._threshold * (_WORDS if is_word else _WIDENING if widens else 1)
             if chance >= needed and (_strictness(label) == 1 or not is_word):
                 hidden.append(Finding(start, end, label, score))
