@@ -95,7 +95,6 @@ class Lessons:
             )
             targets |= {"name_rows": np.array(rows), "name_tags": known[rows]}
         return targets
-        return targets
 
     @contextmanager
     def taught_to(self, model: Model) -> Iterator[dict[str, Any]]:
