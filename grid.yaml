@@ -7,7 +7,7 @@ runs:
     seeds: [1, 2, 3]
     resources: rich
     overrides: [train.embeddings=CGP, train.embeddings=CLP, train.embeddings=CLG, train.embeddings=LGP]
-  - {systems: [clgp, can, clgp-bert], datasets: [msra], overrides: [whole_train=true], resources: rich}
+  - {systems: [clgp, can, clgp-bert], datasets: [msra], resources: rich}
   # Where we depart from the papers, these try their way.
   - systems: [clgp]
     datasets: [weibo, resume]

@@ -68,7 +68,7 @@ models:
 
   clgp:
     about: CLGP, sized for accuracy. It does best with `resources=rich`.
-    settings: &clgp
+    settings:
       width: 96
       pooling: frequency
       fused_width: 160
@@ -85,7 +85,7 @@ models:
       resume: {hidden: 192, dropout: 0.4, learned_dropout: 0.1, batch_characters: 1500}
       weibo: {epochs: 6}
       pku98: &clgp-large {batch_characters: 2500, character_dropout: 0.03}
-      msra: &clgp-msra {<<: *clgp-large, pooling: mean, epochs: 6}
+      msra: {<<: *clgp-large, pooling: mean, epochs: 6}
       cluener: {epochs: 5, batch_characters: 1500}
 
   clgp-small:
@@ -170,26 +170,18 @@ models:
     datasets: *bigru-datasets
 
   clgp-bert:
-    about: >-
-      The network of `clgp-small`, with a fine-tuned BERT's output joined to the fused vector. On
-      MSRA it is that of `clgp`, and BERT is frozen unless `bert_states` is 0.
+    about: The network of `clgp-small`, with a fine-tuned BERT's output joined to the fused vector
     settings: &with-bert
       bert: google-bert/bert-base-chinese
       warmup: 0.1
       averaging: 0.0
       epochs: 5
       batch_characters: 512
-    datasets:
-      <<: &bert-datasets
-        resume: {epochs: 3, bert_frozen_layers: 3, bert_lr: 0.00005}
-        weibo: {bert_frozen_layers: 3, bert_lr: 0.00005}
-        pku98: {epochs: 2}
-        msra: {epochs: 3}
-      msra:
-        <<: [*clgp-msra, *clgp]
-        bert_states: 8
-        averaging: 0.99
-        epochs: 3
+    datasets: &bert-datasets
+      resume: {epochs: 3, bert_frozen_layers: 3, bert_lr: 0.00005}
+      weibo: {bert_frozen_layers: 3, bert_lr: 0.00005}
+      pku98: {epochs: 2}
+      msra: {epochs: 4, bert_frozen_layers: 3, bert_lr: 0.00005, batch_characters: 1500, lr: 0.002}
 
   bert:
     about: A fine-tuned BERT and a CRF
