@@ -86,11 +86,11 @@ def test_a_surname_that_is_also_a_word_is_not_cut_from_its_mask(general):
     assert found(general, text) == [("马某", "PER"), ("田某", "PER"), ("王*", "PER")]
 
 
-def test_only_the_ready_model_drops_bare_nouns(general):
+def test_only_the_ready_model_drops_non_names(general):
     text = "考察团下午抵达呼和浩特，受到热烈欢迎。"
     bare = [Entity(0, 3, "ORG", "考察团", 0.9)]
-    assert hanner.Tagger(general.engine).steps.ruling.without_bare_nouns("", bare) == bare
-    assert general.steps.ruling.without_bare_nouns("", bare) == []
+    assert hanner.Tagger(general.engine).steps.ruling.without_non_names("", bare) == bare
+    assert general.steps.ruling.without_non_names("", bare) == []
     assert found(general, text) == [("呼和浩特", "LOC")]
     assert found(general, "中国代表團抵達東京。") == [("中国代表團", "ORG"), ("東京", "LOC")]
 

@@ -48,22 +48,28 @@ def assess(
     seen: list[Document] | None,
 ) -> Assessment:
     """`names` renames the model's labels as the gold ones were. `seen` is what it trained on."""
-    predicted = [relabel(document, names) for document in scores.predict(tagger, gold)]
-    if tagger.engine.is_nested and not nested:
+    flattens = tagger.engine.is_nested and not nested
+    if flattens:
         logger.warning("only the model's outermost entities are scored; --nested scores all")
-        predicted = list(map(flattened, predicted))
-    known = {names.get(label, label) for label in tagger.labels} | set(labels_of(predicted))
-    scored = known
+    known = {names.get(label, label) for label in tagger.known_labels}
+    if mistyped := [label for label in wanted or () if label not in known]:
+        raise unknown("label", mistyped[0], sorted(known))
+
+    def predict(labels: set[str]) -> list[Document]:
+        kept = (label for label in tagger.known_labels if names.get(label, label) in labels)
+        narrowed = tagger.keeping(kept) if tagger.finds_inner_names else tagger
+        found = [relabel(document, names) for document in scores.predict(narrowed, gold)]
+        return list(map(flattened, found)) if flattens else found
+
+    scored = set(wanted or known)
+    predicted = predict(scored)
     if wanted:
-        if mistyped := [label for label in wanted if label not in known]:
-            raise unknown("label", mistyped[0], sorted(known))
-        gold, scored = with_labels(gold, wanted), set(wanted)
+        gold = with_labels(gold, wanted)
     elif unscored := _unmarked(gold, predicted, [names.get(n, n) for n in tagger.engine.rules]):
         logger.info("the gold texts have no %s, so those are not scored", ", ".join(unscored))
-        scored = known - set(unscored)
-    if tagger.finds_inner_names and scored != known:
-        kept = (label for label in tagger.known_labels if names.get(label, label) in scored)
-        predicted = [relabel(d, names) for d in scores.predict(tagger.keeping(kept), gold)]
+        scored -= set(unscored)
+        if tagger.finds_inner_names:  # names inside the unscored entities now count
+            predicted = predict(scored)
     predicted = with_labels(predicted, scored)
     if strange := [label for label in labels_of(gold) if label not in known]:
         logger.warning("the model was not trained on the labels %s", ", ".join(strange))

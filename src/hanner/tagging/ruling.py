@@ -27,15 +27,15 @@ def rule_labels(given: Iterable[str] | None) -> list[str]:
 
 
 class Ruling:
-    """The model's own rules and those `added`. Only the ready model `drops_bare_nouns`, since a
+    """The model's own rules and those `added`. Only the ready model `drops_non_names`, since a
     user's corpus may well count 公司 as an organisation."""
 
-    def __init__(self, engine: Engine, added: list[str], *, drops_bare_nouns: bool) -> None:
+    def __init__(self, engine: Engine, added: list[str], *, drops_non_names: bool) -> None:
         self.labels = list(dict.fromkeys([*engine.rules, *added]))
         masks = PERSON in engine.labels and (engine.rules or set(added) == set(LABELS))
         self._kept = {*self.labels, *([PERSON] if masks else [])}
         self._rules = Rules(engine.featuriser.characters.folding)
-        self._drops_bare_nouns = drops_bare_nouns
+        self._drops_non_names = drops_non_names
         self._is_bare = lru_cache(4096)(lambda name: is_bare_noun(self._rules.folded(name)))
 
     def find(self, text: str, today: date | None) -> list[Entity]:
@@ -44,8 +44,8 @@ class Ruling:
             return []
         return [entity for entity in self._rules.find(text, today) if entity.label in self._kept]
 
-    def without_bare_nouns(self, text: str, found: list[Entity]) -> list[Entity]:
-        if not self._drops_bare_nouns:
+    def without_non_names(self, text: str, found: list[Entity]) -> list[Entity]:
+        if not self._drops_non_names:
             return found
         return [entity for entity in found if not self._names_nothing(text, entity)]
 

@@ -69,7 +69,7 @@ class Tagger:
         self._dictionary = terms.for_model(self._engine.labels) if terms else None
         self._today, self._rules = as_day(today), rule_labels(rules)
         is_general = self._model == (SHIPPED / GENERAL).absolute()
-        self._ruling = Ruling(self._engine, self._rules, drops_bare_nouns=is_general)
+        self._ruling = Ruling(self._engine, self._rules, drops_non_names=is_general)
         matcher = None
         self._wanted: list[str] | None = None
         self._wanted = None if labels is None else self._checked(labels)

@@ -118,7 +118,7 @@ class Steps:
         if self.whole_text:
             rivals = None if owner.is_one_piece else owner.rivals
             found = self.whole_text.agreed(text, found, rivals, constraints)
-        found = self.ruling.without_bare_nouns(text, found)
+        found = self.ruling.without_non_names(text, found)
         if self.whole_text:
             found = self.whole_text.linked(text, found)
         if owner.read.places is None:

@@ -89,7 +89,7 @@ class _Tools:
         # Agreement would trade recall for precision. `Known` does its work, over the whole input.
         self.steps = replace(tagger.steps, whole_text=None)
         if not set(LABELS) <= set(self.steps.ruling.labels):
-            ruling = Ruling(tagger.engine, list(LABELS), drops_bare_nouns=False)
+            ruling = Ruling(tagger.engine, list(LABELS), drops_non_names=False)
             self.steps = replace(self.steps, ruling=ruling)
         pairs = tagger.engine.featuriser.characters.folding.translation.items()
         self._folding = {old: new for old, new in pairs if chr(old) not in _UNFOLDED}
