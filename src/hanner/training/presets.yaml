@@ -73,19 +73,28 @@ models:
       pooling: frequency
       fused_width: 160
       hidden: 128
-      character_dropout: 0.1
-      word_dropout: 0.1
-      learned_dropout: 0.3
-      optimiser: muon
-      lr: 0.003
-      head_lr_factor: 4
-      batch_characters: 1024
-      min_batches: 22
+      <<: &clgp-training
+        character_dropout: 0.1
+        word_dropout: 0.1
+        learned_dropout: 0.3
+        optimiser: muon
+        lr: 0.003
+        head_lr_factor: 4
+        batch_characters: 1024
+        min_batches: 22
     datasets:
       resume: {hidden: 192, dropout: 0.4, learned_dropout: 0.1, batch_characters: 1500}
       weibo: {epochs: 6}
-      pku98: &clgp-large {batch_characters: 2500, character_dropout: 0.03}
-      msra: {<<: *clgp-large, pooling: mean, epochs: 6}
+      pku98: {batch_characters: 2500, character_dropout: 0.03}
+      msra:
+        pooling: mean
+        # The systems that are compared on MSRA share this budget.
+        <<: &msra-budget
+          epochs: 12
+          batch_characters: 2500
+          optimiser: muon
+          dropout: 0.3
+          character_dropout: 0.05
       cluener: {epochs: 5, batch_characters: 1500}
 
   clgp-small:
@@ -123,6 +132,7 @@ models:
   softlexicon:
     about: SoftLexicon, a baseline with characters and frequency-weighted word sets
     settings:
+      <<: *clgp-training
       embeddings: CL
       width: 50
       pooling: frequency
@@ -131,8 +141,9 @@ models:
       hidden: 300
       dropout: 0.5
     datasets:
-      resume: {hidden: 200}
-      weibo: {hidden: 200}
+      resume: {hidden: 200, learned_dropout: 0.1, batch_characters: 1500}
+      weibo: {hidden: 200, epochs: 6}
+      msra: *msra-budget
 
   bigru-crf:
     about: CAN-NER's plain baseline
@@ -155,8 +166,8 @@ models:
     datasets: &bigru-datasets
       resume: {epochs: 14, lr: 0.002, dropout: 0.3, character_dropout: 0.05}
       weibo: {epochs: 14}
-      pku98: &bigru-large {dropout: 0.2, character_dropout: 0.03, batch_characters: 2500}
-      msra: {<<: *bigru-large, optimiser: muon, epochs: 3}
+      pku98: {dropout: 0.2, character_dropout: 0.03, batch_characters: 2500}
+      msra: *msra-budget
 
   cnn-bigru-crf:
     about: CAN-NER's baseline with a convolution
@@ -166,7 +177,7 @@ models:
   can:
     about: >-
       CAN-NER: segmentation, convolutional attention, BiGRU and global attention, with no lexicon
-    settings: {<<: *bigru, local: attention, local_attention: 32, global_attention: 32}
+    settings: {<<: *bigru, local: attention, local_relu: true, global_attention: 300}
     datasets: *bigru-datasets
 
   clgp-bert:
