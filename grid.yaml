@@ -22,6 +22,7 @@ runs:
       - train.fusion=CL+GP
       - train.fusion=CP+GL
   - {systems: [can], datasets: [resume, weibo], seeds: [1, 2, 3], overrides: [train.global_attention=0]}
+  - {systems: [clgp-bert], datasets: [resume, weibo], overrides: [train.fusion=concat], resources: full}
 
   # Where we depart from the papers, these try their way.
   - systems: [clgp]
@@ -31,7 +32,13 @@ runs:
       - train.learned_characters=false train.learned_words=false
       - train.glyph_channels=128
       - train.bigrams=50000
-  - {systems: [can], datasets: [resume, weibo], seeds: [1, 2], overrides: [train.local_relu=false]}
+  - systems: [can]
+    datasets: [resume, weibo]
+    seeds: [1, 2]
+    overrides:
+      - train.local_attention=32 train.global_attention=32
+      - train.local_attention=32 train.global_attention=32 train.local_relu=true
+      - train.local_attention=32 train.global_attention=32 train.learned_characters=false
   - {systems: [clgp-paper], datasets: [resume], resources: full}
 
   - {systems: [clgp-small], datasets: [resume, weibo], seeds: [1, 2, 3], resources: full}

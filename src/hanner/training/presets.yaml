@@ -177,7 +177,7 @@ models:
   can:
     about: >-
       CAN-NER: segmentation, convolutional attention, BiGRU and global attention, with no lexicon
-    settings: {<<: *bigru, local: attention, local_relu: true, global_attention: 300}
+    settings: {<<: *bigru, local: attention, global_attention: 300}
     datasets: *bigru-datasets
 
   clgp-bert:
