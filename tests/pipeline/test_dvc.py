@@ -5,9 +5,12 @@ import os
 import re
 import shutil
 import sys
+import time
+from contextlib import suppress
 from pathlib import Path
 
 import pandas as pd
+import psutil
 import pytest
 import yaml
 
@@ -225,3 +228,37 @@ def test_the_grid_adds_each_row_once_and_runs_the_experiments_own_code(repositor
     assert f"| {100 * row.test_f1:.2f} |" in (repository.path / "docs/research/runs.md").read_text(
         "utf-8"
     )
+
+
+def test_killing_the_grid_ends_its_training_and_adds_no_row(repository):
+    endless = {
+        "systems": ["clgp-small"],
+        "datasets": ["custom"],
+        "overrides": ["train.epochs=9999"],
+    }
+    (repository.path / "grid.yaml").write_text(
+        yaml.safe_dump({"resources": "bundled", "runs": [endless]})
+    )
+    rows = (repository.path / "metrics/results.csv").read_bytes()
+    # Not the warm Python, whose stages would be its server's children.
+    path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
+    command = [sys.executable, "-m", "pipeline", "grid"]
+    with psutil.Popen(
+        command, cwd=repository.path, env=repository.environment | {"PATH": path}
+    ) as grid:
+        started = []
+        while not any(_is_training(process) for process in started):
+            assert grid.poll() is None
+            time.sleep(0.1)
+            started = grid.children(recursive=True)
+        grid.terminate()
+        assert grid.wait(60) == 130
+    psutil.wait_procs(started, timeout=2)
+    assert not any(map(_is_training, started))
+    assert (repository.path / "metrics/results.csv").read_bytes() == rows
+
+
+def _is_training(process):
+    with suppress(psutil.NoSuchProcess):
+        return process.cmdline()[-2:] == ["pipeline", "train"]
+    return False

@@ -1,10 +1,13 @@
 """Names inside a work, an event, a law or a product, for those who leave that label out."""
 
+from unittest.mock import Mock
+
 import pytest
 from fastapi.testclient import TestClient
 
 import hanner
 from hanner.document import Document, Span
+from hanner.evaluation import scores
 from hanner.serving.http import create_app
 from tests.support import spans_of
 
@@ -51,3 +54,11 @@ def test_a_request_gets_what_the_option_gives():
 def test_gold_with_no_works_is_scored_with_the_names_inside_them(labels):
     gold = [Document(BOOKS, (Span(4, 7, "PER"), Span(20, 22, "LOC")))] * 5
     assert hanner.evaluate("general", gold, labels=labels)["f1"] == 1
+
+
+def test_gold_that_lacks_only_the_rules_labels_is_tagged_once(monkeypatch):
+    predict = Mock(wraps=scores.predict)
+    monkeypatch.setattr(scores, "predict", predict)
+    gold = [Document("他今天在杭州。", (Span(4, 6, "LOC"),))]
+    assert hanner.evaluate("general", gold)["f1"] == 1
+    assert predict.call_count == 1
