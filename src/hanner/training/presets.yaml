@@ -88,12 +88,14 @@ models:
       pku98: {batch_characters: 2500, character_dropout: 0.03}
       msra:
         pooling: mean
+        layers: 2
         # The systems that are compared on MSRA share this budget.
         <<: &msra-budget
-          epochs: 12
+          epochs: 10
           batch_characters: 2500
           optimiser: muon
-          dropout: 0.3
+          weight_decay: 0.2  # without it, longer training does worse on dev
+          dropout: 0.25
           character_dropout: 0.05
       cluener: {epochs: 5, batch_characters: 1500}
 
