@@ -15,7 +15,7 @@ PEERS = paths.METRICS / "peers.json"
 _PEER_NAMES = {"lac": "LAC", "spacy": "spaCy", "bert": "BERT-base"}
 _SEEN = ("uner-gsdsimp", "cmner", "msra")
 _WHOLE = ("resume", "weibo", "msra", "cluener")
-_PAPERS = ("resume", "weibo")
+_PAPERS = ("resume", "weibo", "msra")
 
 _ENGLISH = """\
 - **Speed.** The ready model tags {speed:,} characters a second on one core ({processor}).{ratios} \
@@ -30,9 +30,9 @@ on GSDSimp, CMNER and MSRA, whose training parts it saw. Baidu's LAC did not see
 that are new to it. A tagger on a frozen BERT has {frozen-bert}, and spaCy has {spacy}.
 - **Whole corpora.** The same preset has {whole} on Resume, \
 Weibo, MSRA and CLUENER.
-- **The papers.** Our CLGP has [{clgp}](docs/research/results.md) on Resume and Weibo, where its \
-paper prints {published}. Ours starts from static word vectors that BERT made, and the paper's \
-from word2vec.
+- **The papers.** Our CLGP has [{clgp}](docs/research/results.md) on Resume, Weibo and MSRA, \
+where its paper prints {published}. Ours starts from static word vectors that BERT made, and the \
+paper's from word2vec.
 """
 _CHINESE = """\
 - **速度**：现成模型在一个核心上（{processor}）每秒标注 {speed:,} 字。{ratios}\
@@ -46,7 +46,7 @@ _CHINESE = """\
 [平均 F1](docs/research/pretraining.md#what-a-few-labels-give) 为 {pretrained}。\
 基于冻结 BERT 的标注器为 {frozen-bert}，spaCy 为 {spacy}。
 - **完整语料**：同一预设在 Resume、Weibo、MSRA、CLUENER 上的 F1 为 {whole}。
-- **论文复现**：我们的 CLGP 在 Resume、Weibo 上为 [{clgp}](docs/research/results.md)，\
+- **论文复现**：我们的 CLGP 在 Resume、Weibo、MSRA 上为 [{clgp}](docs/research/results.md)，\
 论文报告的是 {published}。我们用的是由 BERT 生成的静态词向量，论文用的是 word2vec。
 """
 
