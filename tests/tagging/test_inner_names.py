@@ -62,3 +62,9 @@ def test_gold_that_lacks_only_the_rules_labels_is_tagged_once(monkeypatch):
     gold = [Document("他今天在杭州。", (Span(4, 6, "LOC"),))]
     assert hanner.evaluate("general", gold)["f1"] == 1
     assert predict.call_count == 1
+
+
+def test_names_inside_works_count_when_works_share_a_name_with_a_rules_label():
+    gold = [Document(BOOKS, (Span(4, 7, "PER"), Span(20, 22, "LOC")))] * 5
+    merged = {"WORK": "OTHER", "DATE": "OTHER"}
+    assert hanner.evaluate("general", gold, relabel=merged)["f1"] == 1

@@ -31,7 +31,7 @@ class Assessment(NamedTuple):
         )
 
 
-def _unmarked(gold: list[Document], predicted: list[Document], ruled: set[str]) -> list[str]:
+def _unmarked(gold: list[Document], predicted: list[Document], ruled: list[str]) -> list[str]:
     """The labels that `gold` never has, if rules find them or they are too many for mistakes."""
     marked, found = labels_of(gold), Counter(s.label for d in predicted for s in d.spans)
     frequent = [label for label, count in found.items() if marked and count >= LEAST_EXPECTED]
@@ -62,15 +62,15 @@ def assess(
         return list(map(flattened, found)) if flattens else found
 
     scored = set(wanted or known)
-    ruled = {names.get(label, label) for label in tagger.engine.rules}
     predicted = predict(scored)
     if wanted:
         gold = with_labels(gold, wanted)
-    elif unscored := _unmarked(gold, predicted, ruled):
+    elif unscored := _unmarked(gold, predicted, [names.get(n, n) for n in tagger.engine.rules]):
         logger.info("the gold texts have no %s, so those are not scored", ", ".join(unscored))
         scored -= set(unscored)
         # Names inside the unscored entities now count, and the rules' values hold none.
-        if tagger.finds_inner_names and not ruled.issuperset(unscored):
+        learned = {names.get(label, label) for label in tagger.engine.labels}
+        if tagger.finds_inner_names and learned.intersection(unscored):
             predicted = predict(scored)
     predicted = with_labels(predicted, scored)
     if strange := [label for label in labels_of(gold) if label not in known]:
