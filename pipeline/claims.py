@@ -20,6 +20,7 @@ _RESOURCES = "rich"
 class System(NamedTuple):
     preset: str
     overrides: str = ""
+    resources: str = _RESOURCES
 
 
 _CLGP, _CAN, _CNN = System("clgp"), System("can"), System("cnn-bigru-crf")
@@ -30,6 +31,10 @@ CLAIMS = {
     "Pinyin": (_CLGP, System("clgp", "train.embeddings=CLG")),
     "Cross-attention, over concatenation": (_CLGP, System("clgp", "train.fusion=concat")),
     "CLGP, over SoftLexicon": (_CLGP, System("softlexicon")),
+    "CLGP with BERT, over BERT alone": (
+        System("clgp-bert", resources="full"),
+        System("bert", resources="full"),
+    ),
     "A convolution before the BiGRU": (_CNN, System("bigru-crf")),
     "Both attentions, over that convolution": (_CAN, _CNN),
     "Local attention alone": (_LOCAL_ONLY, _CNN),
@@ -66,7 +71,7 @@ def verdict(theirs: float, test: Gain, dev: Gain) -> str:
 
 def _runs(rows: "pd.DataFrame", dataset: str, system: System) -> "pd.DataFrame":
     same = (rows.system == system.preset) & (rows.overrides == system.overrides)
-    return rows[same & (rows.dataset == dataset) & (rows.resources == _RESOURCES)]
+    return rows[same & (rows.dataset == dataset) & (rows.resources == system.resources)]
 
 
 def _table(rows: "pd.DataFrame") -> str:
@@ -76,7 +81,9 @@ def _table(rows: "pd.DataFrame") -> str:
             better, worse = (_runs(rows, dataset, system) for system in systems)
             if len(better) and len(worse):
                 test, dev = (Gain.between(better[n], worse[n]) for n in ("test_f1", "dev_f1"))
-                with_it, without = (published.get((dataset, *s), math.nan) for s in systems)
+                with_it, without = (
+                    published.get((dataset, s.preset, s.overrides), math.nan) for s in systems
+                )
                 theirs = "" if math.isnan(gain := with_it - without) else f"{gain:+.1f}"
                 lines.append([claim, corpus, theirs, str(test), str(dev), verdict(gain, test, dev)])
     headings = ["What should help", "Corpus", "Their gain", "Ours on test", "On dev", "Holds?"]

@@ -22,7 +22,7 @@ from pipeline.pages import fill, markdown
 from pipeline.pretraining import paths
 
 TABLE, PLOT = paths.FIGURES / "suggestions.csv", paths.FIGURES / "suggestions.png"
-PAGE = Path("docs/research/results.md")
+PAGE = Path("docs/research/teaching.md")
 CORPORA, SEEDS, PICKS = ("cluener", "video-music-book"), (1, 2, 3), ("suggest", "random")
 _FIRST, _ROUND, _ROUNDS, _POOL = 200, 100, 3, 5000
 

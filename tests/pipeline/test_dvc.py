@@ -208,11 +208,18 @@ def test_a_slip_gets_one_line(repository):
     assert "Traceback" not in done.stderr
 
 
+def _declare_one_run(repository, epochs):
+    run = {
+        "systems": ["clgp-small"],
+        "datasets": ["custom"],
+        "overrides": [f"train.epochs={epochs}"],
+    }
+    grid = {"resources": "bundled", "runs": [run]}
+    (repository.path / "grid.yaml").write_text(yaml.safe_dump(grid))
+
+
 def test_the_grid_adds_each_row_once_and_runs_the_experiments_own_code(repository):
-    runs = [{"systems": ["clgp-small"], "datasets": ["custom"], "overrides": ["train.epochs=1"]}]
-    (repository.path / "grid.yaml").write_text(
-        yaml.safe_dump({"resources": "bundled", "runs": runs})
-    )
+    _declare_one_run(repository, epochs=1)
     with (repository.path / "src/hanner/training/devices.py").open("a") as source:
         source.write("describe = lambda *_: 'this copy'\n")
     assert "uncommitted" in repository("python -m pipeline grid", check=False).stderr
@@ -231,14 +238,7 @@ def test_the_grid_adds_each_row_once_and_runs_the_experiments_own_code(repositor
 
 
 def test_killing_the_grid_ends_its_training_and_adds_no_row(repository):
-    endless = {
-        "systems": ["clgp-small"],
-        "datasets": ["custom"],
-        "overrides": ["train.epochs=9999"],
-    }
-    (repository.path / "grid.yaml").write_text(
-        yaml.safe_dump({"resources": "bundled", "runs": [endless]})
-    )
+    _declare_one_run(repository, epochs=9999)
     rows = (repository.path / "metrics/results.csv").read_bytes()
     # Not the warm Python, whose stages would be its server's children.
     path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
