@@ -1,3 +1,5 @@
+from threadpoolctl import threadpool_limits
+
 from hanner.files.writing import replacing, write_json
 from pipeline import params, paths
 
@@ -10,6 +12,7 @@ def lexicon() -> None:
 
     given = params.load()
     encode = word_vectors if given.resources == RICH else None
-    with replacing(paths.LEXICON) as draft:
+    # The reduced vectors round differently with more threads, and DVC caches them for every run.
+    with threadpool_limits(1, "blas"), replacing(paths.LEXICON) as draft:
         sizes = build_lexicon(paths.RAW_WORDS, draft, encode=encode, **given.lexicon.model_dump())
     write_json(paths.METRICS / "lexicon.json", sizes)
