@@ -5,7 +5,7 @@ runs:
     datasets: [resume, weibo]
     seeds: [1, 2, 3]
   - {systems: [clgp, softlexicon, can, cnn-bigru-crf, bigru-crf, clgp-bert], datasets: [msra]}
-  - {systems: [can, softlexicon], datasets: [msra], overrides: [train.epochs=20]}
+  - {systems: [can, softlexicon, clgp], datasets: [msra], overrides: [train.epochs=20]}
   - {systems: [clgp-bert, can], datasets: [msra], overrides: [whole_train=true]}
   - {systems: [clgp], datasets: [cluener], seeds: [1, 2, 3]}
   - {systems: [clgp-bert, bert], datasets: [resume, weibo], seeds: [1, 2, 3], resources: full}
