@@ -97,14 +97,17 @@ def rounding(corpus: Path, model: ModelPath = paths.MODEL) -> None:
 
 
 def train_speed(repeats: Count = 3) -> None:
-    """Time a training epoch beside a plain loop over the same network."""
+    """On the pipeline's device, time an epoch beside a plain loop, and tagging in torch."""
     from hanner.training.devices import Worker, choose_device, describe
     from hanner.training.examples import Examples, Material
     from hanner.training.storage import load_model
-    from pipeline.benchmarks.training import compare
+    from pipeline.benchmarks.training import compare, tagging_rate
 
     model = load_model(paths.MODEL)
     documents = read_corpus(paths.split("train"))
     examples = Examples(Material(gold=documents), labels_of(documents), model.featuriser())
     device = choose_device(params.load().device)
-    _report({"hardware": describe(device), **compare(model, examples, Worker(device), repeats)})
+    model.network.to(device)
+    rate = tagging_rate(model, sample_texts(100_000), repeats)
+    epochs = compare(model, examples, Worker(device), repeats)
+    _report({"hardware": describe(device), **epochs, "tagged_characters_per_second": rate})

@@ -1,21 +1,29 @@
-"""How much faster an epoch is than in a plain loop over the same network."""
+"""Time a network in torch: an epoch beside that of a plain loop, and tagging."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
 import torch
 
 from hanner.model.inputs import mask_of, to_batch
+from hanner.tagging.tagger import Tagger
 from hanner.training.devices import Worker
 from hanner.training.examples import Examples
 from hanner.training.objective import share, stepper_for
-from hanner.training.storage import Model
-from pipeline.benchmarks.timing import spread
+from hanner.training.storage import Model, eager_engine
+from pipeline.benchmarks import peers
+from pipeline.benchmarks.timing import spread, throughputs
 
 _PRODUCTS = ("mm", "convolution", "rnn_layer")
 _WARM_UP_STEPS = 10
+
+
+def tagging_rate(model: Model, texts: Sequence[str], repeats: int) -> int:
+    """Characters a second where the network lies, as when it is a teacher or is scored on dev."""
+    system = peers.ours(Tagger(eager_engine(model.network, model.featuriser())))
+    return round(throughputs({"torch": system}, texts, repeats=repeats, at_least=0.5)["torch"])
 
 
 def _plain_epoch(model: Model, examples: Examples, steps: int, limit: int | None) -> None:

@@ -15,6 +15,8 @@ from tests.support import corpus
 
 def gradients(model, worker, sentences):
     model = load_model(model)  # in evaluation mode, so that nothing is dropped
+    for module in model.network.modules():
+        module.training = isinstance(module, torch.nn.RNNBase)  # or cuDNN has no backward pass
     examples = Examples(Material(gold=corpus(20, seed=5)), model.labels, model.featuriser())
     examples.tags = [np.zeros_like(tags) for tags in examples.tags]  # wrong, for large gradients
     settings = model.settings.changed(clip=1e9, precision="fp32")

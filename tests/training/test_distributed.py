@@ -24,7 +24,7 @@ def test_two_processes_give_the_gradients_of_one(model, tmp_path):
 
 def test_only_the_first_process_writes(model, tmp_path):
     labelled = write_corpus(tmp_path / "train.jsonl", corpus(60))
-    command = 'HANNER_CACHE=cache-$RANK "$@" --out out-$RANK'
+    command = 'HANNER_CACHE=cache-$RANK "$@" --device cpu --out out-$RANK'
     training = [sys.executable, "-m", "hanner", "train", labelled, "--init", model, "--epochs", 2]
     run(*TORCHRUN, "--no-python", "sh", "-c", command, "sh", *training, cwd=tmp_path)
     assert sorted(path.name for path in tmp_path.iterdir()) == ["cache-0", "out-0", "train.jsonl"]
