@@ -97,7 +97,7 @@ models:
           weight_decay: 0.2  # without it, longer training does worse on dev
           dropout: 0.25
           character_dropout: 0.05
-      cluener: {epochs: 5, batch_characters: 1500}
+      cluener: {epochs: 12, batch_characters: 1500, weight_decay: 0.2}
 
   clgp-small:
     about: CLGP, sized for speed on a CPU
