@@ -93,14 +93,17 @@ def _table(rows: "pd.DataFrame") -> str:
 def _plot(rows: "pd.DataFrame") -> None:
     from matplotlib.figure import Figure
 
-    figure = Figure(figsize=(6.4, 3.8), layout="constrained")
+    figure = Figure(figsize=(8, 3.8), layout="constrained")
     axes = figure.subplots()
+    colours = {system: f"C{index}" for index, system in enumerate(rows.system.unique())}
     for row in rows.to_dict("records"):
         curve = [100 * float(f1) for f1 in row["dev_curve"].split()]
         name = f"{row['system']} {row['overrides'].replace('train.', '')}"
-        axes.plot(range(1, len(curve) + 1), curve, ".-", label=name)
+        style = ".--" if row["overrides"] else ".-"
+        axes.plot(range(1, len(curve) + 1), curve, style, color=colours[row["system"]], label=name)
     axes.set(xlabel="epoch", ylabel="dev F1", title="MSRA")
-    axes.legend()
+    axes.locator_params("x", integer=True)
+    figure.legend(loc="outside right center")
     axes.grid(alpha=0.3)
     with replacing(CURVES) as draft:
         figure.savefig(draft, format="png", dpi=110)
