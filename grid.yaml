@@ -6,6 +6,7 @@ runs:
     seeds: [1, 2, 3]
   - {systems: [clgp, softlexicon, can, cnn-bigru-crf, bigru-crf, clgp-bert], datasets: [msra]}
   - {systems: [can, softlexicon, clgp], datasets: [msra], overrides: [train.epochs=20]}
+  - {systems: [clgp-bert, can], datasets: [msra], overrides: [whole_train=true]}
   - {systems: [clgp], datasets: [cluener], seeds: [1, 2, 3]}
   - {systems: [clgp-bert, bert], datasets: [resume, weibo], seeds: [1, 2, 3], resources: full}
 
@@ -40,6 +41,7 @@ runs:
       - train.local_attention=32 train.global_attention=32
       - train.local_attention=32 train.global_attention=32 train.local_relu=true
       - train.local_attention=32 train.global_attention=32 train.learned_characters=false
+  - {systems: [clgp-bert], datasets: [resume], seeds: [1, 2], overrides: [train.epochs=6], resources: full}
   - {systems: [clgp-paper], datasets: [resume], resources: full}
 
   - {systems: [clgp-small], datasets: [resume, weibo], seeds: [1, 2, 3], resources: full}
