@@ -9,6 +9,8 @@ runs:
   - {systems: [clgp-bert, can], datasets: [msra], overrides: [whole_train=true]}
   - {systems: [clgp], datasets: [cluener], seeds: [1, 2, 3]}
   - {systems: [clgp-bert, bert], datasets: [resume, weibo], seeds: [1, 2, 3], resources: full}
+  - {systems: [clgp-bert], datasets: [resume], seeds: [1, 2], overrides: [train.epochs=6], resources: full}
+  - {systems: [clgp-bert, bert], datasets: [resume], seeds: [1, 2, 3], overrides: [train.epochs=12], resources: full}
 
   # The papers' ablations.
   - systems: [clgp]
@@ -41,7 +43,6 @@ runs:
       - train.local_attention=32 train.global_attention=32
       - train.local_attention=32 train.global_attention=32 train.local_relu=true
       - train.local_attention=32 train.global_attention=32 train.learned_characters=false
-  - {systems: [clgp-bert], datasets: [resume], seeds: [1, 2], overrides: [train.epochs=6, train.epochs=12], resources: full}
   - {systems: [clgp-paper], datasets: [resume], resources: full}
 
   - {systems: [clgp-small], datasets: [resume, weibo], seeds: [1, 2, 3], resources: full}
