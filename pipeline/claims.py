@@ -15,6 +15,8 @@ PAGE = Path("docs/research/results.md")
 CURVES = paths.METRICS / "msra-curves.png"
 _CORPORA = {"resume": "Resume", "weibo": "Weibo", "msra": "MSRA"}
 _RESOURCES = "rich"
+_LONGER = {("resume", "clgp-bert"): "train.epochs=12", ("resume", "bert"): "train.epochs=12"}
+"""On Resume, clgp-bert's dev F1 rises past its preset's epochs. Its baseline gets as many."""
 
 
 class System(NamedTuple):
@@ -70,7 +72,8 @@ def verdict(theirs: float, test: Gain, dev: Gain) -> str:
 
 
 def _runs(rows: "pd.DataFrame", dataset: str, system: System) -> "pd.DataFrame":
-    same = (rows.system == system.preset) & (rows.overrides == system.overrides)
+    overrides = f"{system.overrides} {_LONGER.get((dataset, system.preset), '')}".strip()
+    same = (rows.system == system.preset) & (rows.overrides == overrides)
     return rows[same & (rows.dataset == dataset) & (rows.resources == system.resources)]
 
 

@@ -87,8 +87,9 @@ def _mean(scores: "pd.Series[float]") -> str:
 
 
 def _in_the_paper(run: Run) -> tuple[str, str, str]:
-    """A paper's figure stands beside each size of its system, however much of train that saw."""
-    changes = (item for item in run.overrides.split() if item.startswith("train."))
+    """A paper's figure stands beside each size of its system, whatever its training budget."""
+    settings = (item for item in run.overrides.split() if item.startswith("train."))
+    changes = (item for item in settings if not item.startswith("train.epochs="))
     return run.dataset, run.system.removesuffix("-small"), " ".join(changes)
 
 

@@ -95,6 +95,20 @@ def test_a_claim_is_judged_by_the_spread_of_the_seeds(copy, without, cells):
     assert f"| The lexicon | Weibo | +2.5 | {cells} |" in claims.PAGE.read_text("utf-8")
 
 
+def test_longer_bert_runs_decide_their_claim_and_stand_beside_the_paper(copy):
+    for system, overrides, f1 in [
+        ("clgp-bert", "", 0.5),
+        ("bert", "", 0.6),
+        ("clgp-bert", "train.epochs=12", 0.9),
+        ("bert", "train.epochs=12", 0.7),
+    ]:
+        run = Run(system, "resume", "full", 1, overrides)
+        results.add({**run._asdict(), "dev_f1": f1, "test_f1": f1})
+    grid.table()
+    assert "over BERT alone | Resume | +1.0 | +20.0 | +20.0 |" in claims.PAGE.read_text("utf-8")
+    assert "epochs=12 | 1 | 90.00 | 90.00 | 96.68 |" in results.PAGE.read_text("utf-8")
+
+
 def test_a_curve_is_kept_and_drawn_and_seconds_stay_whole(copy):
     for seed, more in enumerate([{"train_seconds": 7, "dev_curve": "0.8 0.9"}, {}]):
         results.add({**Run("can", "msra", "rich", seed, "")._asdict(), "test_f1": 0.9, **more})
